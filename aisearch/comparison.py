@@ -1,0 +1,90 @@
+"""Running several solvers on several problems, side by side."""
+
+import math
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import pandas as pd
+from joblib import Parallel, delayed
+from scipy.optimize import brentq
+from tqdm.auto import tqdm
+
+from aisearch.search.budget import QUIET_SECONDS
+from aisearch.search.result import Result, SearchLimitError
+
+Solver = Callable[[Any], Result]
+
+COUNTS = ("expanded", "generated", "reopened", "max_frontier", "seconds")
+COLUMNS = ("problem", "solver", "status", "cost", "depth", *COUNTS, "branching")
+
+
+def compare(problems: Any, solvers: Any, n_jobs: int | None = None) -> pd.DataFrame:
+    """One row for each problem and solver. A solver is a function from a problem to a result.
+
+    Either argument may be one item, a list, or a dict that names its items. `status` is "solved",
+    "unsolved" or "limit", and `branching` is the effective branching factor. The runs go through
+    joblib: pass `n_jobs`, or wrap the call in `joblib.parallel_config`.
+
+    >>> from aisearch import astar, examples, greedy
+    >>> compare(examples.romania(), [greedy, astar])[["solver", "cost", "expanded"]]
+       solver  cost  expanded
+    0  greedy   450         3
+    1   astar   418         5
+    """
+    named_solvers = _named(solvers, "solvers")
+    for name, solver in named_solvers.items():
+        if not callable(solver):
+            raise ValueError(f"The solver {name!r} is {solver!r}, not a function of a problem.")
+    runs = [
+        delayed(_row)(problem_name, problem, solver_name, solver)
+        for problem_name, problem in _named(problems, "problems").items()
+        for solver_name, solver in named_solvers.items()
+    ]
+    rows = Parallel(n_jobs=n_jobs, return_as="generator")(runs)
+    progress = tqdm(rows, "Comparing", len(runs), leave=False, unit=" runs", delay=QUIET_SECONDS)
+    return pd.DataFrame(list(progress), columns=COLUMNS)
+
+
+def effective_branching(nodes: int, depth: int) -> float:
+    """The b for which a full tree of this depth, 1 + b + … + b^depth, has this many nodes.
+
+    >>> round(effective_branching(15, 3), 6)
+    2.0
+    """
+    if depth == 0:
+        return math.nan
+    if nodes <= depth + 1:
+        return 1.0
+
+    def surplus(b: float) -> float:
+        return (b ** (depth + 1) - 1) / (b - 1) - nodes if b > 1 else depth + 1 - nodes
+
+    return float(brentq(surplus, 1, nodes ** (1 / depth)))
+
+
+def _named(items: Any, what: str) -> Mapping[Any, Any]:
+    if isinstance(items, Mapping):
+        return items
+    if callable(items) or hasattr(items, "initial"):
+        items = [items]
+    if isinstance(items, str) or not hasattr(items, "__iter__"):
+        raise ValueError(f"{what} is {items!r}; give a list or a dict of them.")
+    items = list(items)
+    names = [getattr(item, "__name__", "<lambda>") for item in items]
+    usable = "<lambda>" not in names and len(set(names)) == len(names)
+    return dict(zip(names, items, strict=True)) if usable else dict(enumerate(items))
+
+
+def _row(problem_name: Any, problem: Any, solver_name: Any, solver: Solver) -> list[Any]:
+    try:
+        result = solver(problem)
+        if not isinstance(result, Result):
+            raise ValueError(f"The solver {solver_name!r} must return a search's result.")
+        status = "solved" if result.solved else "unsolved"
+    except SearchLimitError as stop:
+        result, status = stop.result or Result("", problem), "limit"
+    depth = len(result.actions) if result.path else math.nan
+    branching = effective_branching(result.generated, len(result.actions))
+    cost = math.nan if status == "limit" else result.cost
+    counts = [getattr(result, count) for count in COUNTS]
+    return [problem_name, solver_name, status, cost, depth, *counts, branching]

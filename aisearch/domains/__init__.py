@@ -1,0 +1,1 @@
+"""The problems to search, each with its heuristics."""

@@ -1,0 +1,1 @@
+"""Combining, auditing and precomputing heuristics."""

@@ -1,0 +1,100 @@
+"""Limits on a search's memory, nodes and time, and its progress bar."""
+
+import math
+import sys
+from time import perf_counter
+from typing import Any, Literal, TypedDict
+
+from aisearch.search.problem import State, non_negative
+from aisearch.search.result import Result, SearchLimitError
+
+DEFAULT_BYTES = 500_000_000
+BYTES_PER_NODE = 330  # a node and its entries in the heap, the frontier and the reached table
+QUIET_SECONDS = 2.0  # a search shorter than this shows no bar
+BAR_SECONDS = 0.2
+
+
+class Limits(TypedDict, total=False):
+    """The budget options of every search. None means no limit."""
+
+    max_stored: int | Literal["auto"] | None  # nodes kept; "auto" is about 500 MB of them
+    max_expanded: int | None
+    timeout: float | None  # seconds
+
+
+class Budget:
+    """The limits of one search. Its clock starts when it is made.
+
+    Leaving `with budget:` closes the progress bar.
+    """
+
+    __slots__ = ("_bar", "auto", "max_expanded", "max_stored", "next_look", "started", "timeout")
+
+    def __init__(
+        self,
+        initial: State,
+        max_stored: int | Literal["auto"] | None = "auto",
+        max_expanded: int | None = None,
+        timeout: float | None = None,
+    ) -> None:
+        self.auto = max_stored == "auto"
+        self.max_stored: float = (
+            DEFAULT_BYTES // (BYTES_PER_NODE + sys.getsizeof(initial))
+            if self.auto
+            else _limit(max_stored, "max_stored")
+        )
+        self.max_expanded = _limit(max_expanded, "max_expanded")
+        self.timeout = _limit(timeout, "timeout")
+        self.started = perf_counter()
+        self.next_look = self.started + min(self.timeout, QUIET_SECONDS)
+        self._bar: Any = None
+
+    def __enter__(self) -> "Budget":
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        if self._bar is not None:
+            self._bar.close()
+
+    @property
+    def seconds(self) -> float:
+        return perf_counter() - self.started
+
+    def check(self, result: Result, stored: int = 0) -> None:
+        """Call before an expansion: raises `SearchLimitError` if there may be no more."""
+        if result.expanded >= self.max_expanded:
+            self._stop(result, f"reached max_expanded={self.max_expanded:,}")
+        if stored > self.max_stored:
+            self._stop(
+                result,
+                f"stored more than {self.max_stored:,} nodes, its memory budget (max_stored)",
+                "" if result.iterations else "ida_star needs almost no memory. ",
+            )
+        if perf_counter() >= self.next_look:
+            if self.seconds >= self.timeout:
+                self._stop(result, f"reached timeout={self.timeout:g} seconds")
+            self._show_progress(result)
+
+    def _stop(self, result: Result, cause: str, advice: str = "") -> None:
+        if result.duplicates == "tree":
+            advice = "Tree search can go round a cycle for ever. " + advice
+        if result.trace is not None:
+            advice += "A trace needs memory too. " * (self.max_expanded > result.expanded)
+        result.solved, result.seconds = False, self.seconds
+        result.reason = (
+            f"{result.algorithm} {cause}. {advice}Try a stronger heuristic, a weight above 1 "
+            "if a costlier path will do, or a higher limit."
+        )
+        raise SearchLimitError(result.reason, result)
+
+    def _show_progress(self, result: Result) -> None:
+        if self._bar is None:
+            from tqdm.auto import tqdm
+
+            self._bar = tqdm(desc=result.algorithm, unit=" nodes", unit_scale=True, leave=False)
+        self._bar.update(result.generated - self._bar.n)
+        self.next_look = min(perf_counter() + BAR_SECONDS, self.started + self.timeout)
+
+
+def _limit(value: Any, name: str) -> float:
+    return math.inf if value is None else non_negative(value, name)

@@ -1,0 +1,42 @@
+"""Problems that ask for a best state, not for a path."""
+
+import random
+from collections.abc import Iterable
+from typing import Any, Protocol
+
+from aisearch.search.problem import State
+
+
+class Landscape(Protocol):
+    """What hill climbing needs. The lower the value, the better the state."""
+
+    initial: State
+
+    def value(self, state: State) -> float: ...
+
+    def neighbours(self, state: State) -> Iterable[State]: ...
+
+    def random_state(self, rng: random.Random) -> State:
+        """Needed only for restarts."""
+
+
+class Branching(Protocol):
+    """What branch and bound needs: states that are built up from `root`, one choice at a time."""
+
+    root: State
+
+    def value(self, state: State) -> float: ...
+
+    def is_complete(self, partial: State) -> bool: ...
+
+    def branch(self, partial: State) -> Iterable[State]: ...
+
+    def lower_bound(self, partial: State) -> float:
+        """No completion of `partial` has a lower value."""
+
+
+def checked_value(value: Any, state: State) -> float:
+    """A value may be negative, but it must be a number."""
+    if not hasattr(value, "__float__") or value != value:
+        raise ValueError(f"The value of {state!r} is {value!r}; it must be a number.")
+    return value

@@ -1,0 +1,128 @@
+"""What a search takes: a problem, and the numbers that it may hand over."""
+
+import difflib
+from collections.abc import Iterable
+from decimal import Decimal
+from numbers import Integral, Rational, Real
+from typing import Any, Protocol
+
+State = Any  # anything hashable
+Action = Any
+Successor = tuple[Action, State, float]
+
+NOISE = 1e-12
+
+
+class Problem(Protocol):
+    """Any object with these three will do.
+
+    It may also have `h`, its default heuristic; `label(state)`, a state's name for people; and
+    `unsolvable`, the reason if it is known to have no solution.
+    """
+
+    initial: State
+
+    def is_goal(self, state: State) -> bool: ...
+
+    def successors(self, state: State) -> Iterable[Successor]: ...
+
+
+class Node:
+    """A state, and the path that led to it, whose cost is g."""
+
+    __slots__ = ("action", "g", "parent", "state")
+
+    def __init__(
+        self, state: State, g: float = 0, parent: "Node | None" = None, action: Action = None
+    ) -> None:
+        self.state = state
+        self.g = g
+        self.parent = parent
+        self.action = action
+
+    def lineage(self) -> list[Any]:
+        """The nodes from the start to this one."""
+        nodes = []
+        node: Node | None = self
+        while node is not None:
+            nodes.append(node)
+            node = node.parent
+        return nodes[::-1]
+
+
+def cheaper(cost: float, other: float) -> bool:
+    """Is `cost` below `other` by more than the rounding of floats?
+
+    >>> cheaper(0.3, 0.1 + 0.2), cheaper(10**18, 10**18 + 1)
+    (False, True)
+    """
+    return cost < other and not (isinstance(other - cost, float) and other - cost <= NOISE * cost)
+
+
+def non_negative(value: Any, what: str) -> Any:
+    """`value` as a Python number, since numpy's small integers overflow in sums."""
+    if isinstance(value, Integral):
+        value = int(value)
+    elif isinstance(value, Real | Decimal) and not isinstance(value, Rational):
+        value = float(value)
+    if not (isinstance(value, Real) and float(value) >= 0):
+        raise ValueError(f"{what} is {value!r}; it must be a number, zero or more.")
+    return value
+
+
+def whole_number(value: Any, what: str, least: int = 0) -> int:
+    """`value` as an int, or an error that names `what`."""
+    if not isinstance(value, Integral) or int(value) < least:
+        raise ValueError(f"{what} is {value!r}; it must be a whole number, {least} or more.")
+    return int(value)
+
+
+def one_of(value: Any, choices: Iterable[str], what: str) -> str:
+    """`value` if it is among `choices`, or an error that lists them."""
+    if not isinstance(value, str) or value not in choices:
+        raise ValueError(f"{what} is {value!r}; choose from {', '.join(map(repr, choices))}.")
+    return value
+
+
+def require_problem(problem: Any) -> None:
+    """Refuse what is no `Problem`, by naming what it lacks."""
+    for name in ("initial", "is_goal", "successors"):
+        if not hasattr(problem, name):
+            advice = " Call .route(start, goal) on it first." if hasattr(problem, "route") else ""
+            kind = type(problem).__name__
+            raise ValueError(f"This {kind} is not a search problem: it has no `{name}`.{advice}")
+    require_hashable(problem.initial)
+
+
+def require_hashable(state: State) -> None:
+    try:
+        hash(state)
+    except TypeError:
+        raise ValueError(
+            f"The state {state!r} is not hashable. Use tuples, not lists, sets or arrays."
+        ) from None
+
+
+def is_stock(problem: Any) -> bool:
+    """Does `problem` follow this package's rules, with none replaced by its user?"""
+    if not type(problem).__module__.startswith("aisearch."):
+        return False
+    changed = getattr(problem, "__dict__", ())
+    return "successors" not in changed and "is_goal" not in changed
+
+
+def label(problem: Any, state: State) -> str:
+    """The name that people read for a state."""
+    namer = getattr(problem, "label", None)
+    return str(namer(state) if callable(namer) else state)
+
+
+def did_you_mean(name: Any, known: Iterable[Any]) -> str:
+    """A sentence with the nearest names, or nothing if none is near.
+
+    >>> did_you_mean("arrad", ["Arad", "Sibiu"])
+    " Did you mean 'Arad'?"
+    """
+    by_text = {str(other).casefold(): other for other in known}
+    near = difflib.get_close_matches(str(name).casefold(), by_text, n=3)
+    return f" Did you mean {' or '.join(repr(by_text[text]) for text in near)}?" if near else ""

@@ -1,0 +1,51 @@
+"""The check on what a user's problem hands to a search."""
+
+import math
+from collections.abc import Callable
+from itertools import islice
+from typing import Any
+
+from aisearch.search.problem import Problem, State, Successor, non_negative, require_hashable
+
+MOST_SUCCESSORS = 5_000_000  # so that an endless generator cannot fill the memory
+
+
+def checked_successors(problem: Problem) -> Callable[[State], list[Successor]]:
+    """`problem.successors` as a list, with bad costs refused and infinite ones left out."""
+    produce, inf = problem.successors, math.inf
+
+    def successors(state: State) -> list[Successor]:
+        produced = produce(state)
+        if type(produced) is not list:
+            produced = _as_list(produced, state)
+        try:
+            for _, _, cost in produced:
+                if not ((type(cost) is int or type(cost) is float) and 0 <= cost < inf):
+                    break
+            else:
+                return produced
+        except (TypeError, ValueError):
+            pass  # the slow road below names the culprit
+        plain = (_plain(successor, state) for successor in produced)
+        return [successor for successor in plain if successor[2] < inf]
+
+    return successors
+
+
+def _as_list(produced: Any, state: State) -> list[Successor]:
+    if produced is None:
+        raise ValueError(f"successors({state!r}) returned None. Return [] for a dead end.")
+    successors = list(islice(produced, MOST_SUCCESSORS))
+    if len(successors) == MOST_SUCCESSORS:
+        raise ValueError(f"{state!r} has {MOST_SUCCESSORS:,} successors or more; that is too many.")
+    return successors
+
+
+def _plain(successor: Any, state: State) -> Successor:
+    if not isinstance(successor, tuple | list) or len(successor) != 3:
+        raise ValueError(
+            f"successors({state!r}) gave {successor!r}; each must be (action, state, cost)."
+        )
+    action, child, cost = successor
+    require_hashable(child)
+    return action, child, non_negative(cost, f"The cost from {state!r} to {child!r}")

@@ -1,0 +1,1 @@
+"""The lectures' problems and recorded results, installed as `aisearch.data`."""

@@ -1,0 +1,1 @@
+"""The student notebooks, installed as `aisearch.notebooks`."""

@@ -1,0 +1,25 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def table_cache(tmp_path_factory):
+    """Tests never touch the user's own cache."""
+    with pytest.MonkeyPatch.context() as patch:
+        folder = tmp_path_factory.mktemp("cache")
+        patch.setenv("AISEARCH_CACHE", str(folder))
+        yield folder
+
+
+@pytest.fixture(scope="session")
+def public():
+    """The folder of other people's benchmark files, with `movingai/` and `roads/` in it."""
+    if "AISEARCH_PUBLIC" not in os.environ:
+        pytest.skip("AISEARCH_PUBLIC is not set")
+    return Path(os.environ["AISEARCH_PUBLIC"])
