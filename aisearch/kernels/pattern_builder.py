@@ -6,11 +6,12 @@ Tests hold it equal to `aisearch.heuristics.abstraction.pattern_table`.
 import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from itertools import repeat
 from math import factorial
 
 import numpy as np
-from numba import njit
 
+from aisearch.kernels.compiling import kernel
 from aisearch.kernels.pattern_index import UNREACHED, entry_index
 from aisearch.kernels.pattern_moves import TWISTS, WORD_BITS, block_graph, twists, word_moves
 
@@ -44,12 +45,13 @@ def build_table(
     reached = np.zeros((graph.first_block[-1], words), np.uint32)
     grew_at = np.full(len(reached), UNREACHED, np.uint8)  # the last depth that added to a block
 
-    def deepen(start: int) -> int:
+    def deepen(start: int, depth: int, grew_before: np.ndarray) -> int:
         return _deepen(
             start, min(start + step, rows), depth, *graph[1:], moves, twist,
             reached, grew_before, grew_at, table.view(np.uint64),
         )  # fmt: skip
 
+    deepen(rows, 0, grew_at == 0)  # no rows: this compiles the kernel before the threads start
     pool = ThreadPoolExecutor(os.cpu_count())
     try:
         list(pool.map(lambda start: table[start : start + step].fill(UNREACHED), tasks))
@@ -61,14 +63,14 @@ def build_table(
             grew_before = grew_at == depth - 1
             if not grew_before.any():
                 return table[:, :orders].ravel()
-            for filled in pool.map(deepen, tasks):
+            for filled in pool.map(deepen, tasks, repeat(depth), repeat(grew_before)):
                 progress(filled)
     finally:
         pool.shutdown(cancel_futures=True)
     raise ValueError(f"This pattern needs more than {UNREACHED - 3} moves: use fewer tiles.")
 
 
-@njit(cache=True, nogil=True)
+@kernel("the table builder")
 def _deepen(
     start: int,
     stop: int,
