@@ -1,0 +1,116 @@
+"""Finding costs and positions among the attributes of nodes and edges, in JSON and GraphML."""
+
+import re
+from collections import defaultdict
+from collections.abc import Hashable
+from functools import lru_cache
+from typing import Any
+
+from aisearch.domains.readers.edge_lists import COST_WORDS
+from aisearch.domains.readers.files import FileError, show
+from aisearch.domains.readers.headers import ROW_NUMBERS
+from aisearch.domains.readers.network import Network
+from aisearch.domains.readers.node_tables import X_WORDS, Y_WORDS
+from aisearch.domains.readers.values import Numbers, is_number, keyword
+
+_USUAL_COSTS = ["weight", "cost", "length", "distance"]  # the first that a file has is the cost
+_CRS_IN_DEGREES = re.compile(r"(\+init=)?epsg:4326|wgs ?84|\+proj=longlat.*", re.IGNORECASE)
+_keyword = lru_cache(maxsize=1024)(keyword)
+
+
+class Collector:
+    """Takes nodes and edges in any order, and keeps only what a search needs of them."""
+
+    def __init__(self, weight: str | None) -> None:
+        self.weight = weight
+        self.network = Network([], directed=False)
+        self.index: dict[Hashable, int] = {}
+        self.declared: set[Hashable] = set()
+        self.places: dict[int, tuple[Any, Any]] = {}
+        self.columns: dict[str, dict[int, Any]] = defaultdict(dict)  # attributes that may be costs
+        self.has_usual_cost = False
+
+    def number(self, node: Hashable) -> int:
+        return self.index.setdefault(node, len(self.index))
+
+    def add_node(self, node: Hashable, attributes: dict[str, Any]) -> None:
+        if node in self.declared:
+            raise FileError(f"the node {show(node)} is listed twice. Keep one of them.")
+        self.declared.add(node)
+        number = self.number(node)
+        given = {_keyword(name): value for name, value in attributes.items() if value is not None}
+        if isinstance(given.get("pos"), list) and len(given["pos"]) == 2:
+            given["x"], given["y"] = given["pos"]
+        x = next((word for word in X_WORDS if word in given), None)
+        y = next((word for word in Y_WORDS if word in given), None)
+        if x and y:
+            self.places[number] = given[x], given[y]
+            self.network.geographic |= y != "y"
+
+    def add_edge(self, u: Hashable, v: Hashable, attributes: dict[str, Any]) -> None:
+        edge = len(self.network.costs)
+        self.network.add(self.number(u), self.number(v), 1)
+        for name, value in attributes.items():
+            if self._may_be_cost(name, value):
+                self.columns[name][edge] = value
+
+    def _may_be_cost(self, name: str, value: Any) -> bool:
+        if self.weight is not None:
+            return name == self.weight
+        word = _keyword(name)
+        if word in _USUAL_COSTS:
+            self.has_usual_cost = True
+            return True
+        if self.has_usual_cost or word in ROW_NUMBERS:
+            return False
+        return word in COST_WORDS or is_number(str(value).strip())
+
+    def finish(self, directed: bool, crs: Any) -> Network:
+        network = self.network
+        network.names, network.directed = list(self.index), directed
+        for name in network.names:
+            if name not in self.declared:
+                raise FileError(f"an edge ends at {show(name)}, which is not among the nodes.")
+        if len(self.places) == len(network.names):
+            numbers = Numbers(str(value) for place in self.places.values() for value in place)
+            network.xy = []
+            for number, name in enumerate(network.names):
+                x, y = self.places.pop(number)
+                what = f"a coordinate of {show(name)}"
+                network.xy.append((_read(numbers, x, what), _read(numbers, y, what)))
+            network.geographic |= bool(_CRS_IN_DEGREES.fullmatch(str(crs).strip()))
+        else:
+            network.geographic = False
+        if (cost := self._cost_name()) is not None:
+            self._fill_costs(cost)
+        return network
+
+    def _cost_name(self) -> str | None:
+        names = list(self.columns)
+        if self.weight is not None and not names:
+            raise FileError(f"no edge has the attribute {show(self.weight)}.")
+        usual = [name for word in _USUAL_COSTS for name in names if _keyword(name) == word]
+        if len(names) > 1 and not usual:
+            advice = f"Choose one, as in weight={show(names[0])}."
+            raise FileError(f"the attributes {show(names)} could each be the cost. {advice}")
+        return next(iter(usual or names), None)
+
+    def _fill_costs(self, name: str) -> None:
+        network, values = self.network, self.columns[name]
+        numbers = Numbers(value for value in values.values() if isinstance(value, str))
+        for edge, (u, v) in enumerate(zip(network.sources, network.targets, strict=True)):
+            try:
+                network.costs[edge] = numbers.cost(_text(values.get(edge)), None, show(name))
+            except FileError as error:
+                ends = f"{show(network.names[u])} to {show(network.names[v])}"
+                raise FileError(f"from {ends}, {error}") from None
+
+
+def _read(numbers: Numbers, value: Any, what: str) -> float:
+    return numbers.read(_text(value), None, what)
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, float):
+        return f"{value:.17e}"  # exact, and its point cannot be taken for a thousands mark
+    return "" if value is None else str(value).strip()

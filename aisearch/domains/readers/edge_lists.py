@@ -1,0 +1,154 @@
+"""A graph from a table with one edge in each row."""
+
+from aisearch.domains.readers import headers
+from aisearch.domains.readers.files import fault, show
+from aisearch.domains.readers.network import Network
+from aisearch.domains.readers.tables import Row, Table, usual_width
+from aisearch.domains.readers.values import Numbers, checked_names, is_number, keyword
+
+_NOUNS = ["", "node", "city", "town", "vertex", "state", "id", "name"]
+_FROM = {w + n for w in ["from", "source", "src", "start", "origin"] for n in _NOUNS}
+_FROM |= {"u", "tu", "von", "de", "desde", "parent"}
+_TO = {w + n for w in ["to", "target", "dst", "dest", "destination", "end"] for n in _NOUNS}
+_TO |= {"v", "den", "nach", "vers", "hasta", "child", "neighbour", "neighbor"}
+_FROM |= {noun + mark for noun in _NOUNS[1:] for mark in "1a"}
+_TO |= {noun + mark for noun in _NOUNS[1:] for mark in "2b"}
+COST_WORDS = ["cost", "weight", "length", "distance", "dist", "km", "time", "value", "w"]
+_ONE_WAY = dict.fromkeys(["directed", "yes", "y", "true", "1"], True)
+_ONE_WAY |= dict.fromkeys(["undirected", "no", "n", "false", "0", ""], False)
+
+
+def edge_list_network(table: Table, directed: bool, weight: str | None) -> Network:
+    header, data = _find_data(table.rows)
+    source, target, cost = _find_columns(header, data, weight)
+    first_lines: dict[str, int] = {}
+    for row in data:
+        first_lines.setdefault(row.cell(source), row.line)
+        first_lines.setdefault(row.cell(target), row.line)
+    way = _direction_column(header, data)
+    directed = directed or (way is not None and any(_is_one_way(row, way) for row in data))
+    network = Network(checked_names(first_lines), directed)
+    index = {name: number for number, name in enumerate(first_lines)}
+    numbers = Numbers(() if cost is None else (row.cell(cost) for row in data), table.separator)
+    lines = []
+    for row in data:
+        u, v = index[row.cells[source]], index[row.cells[target]]
+        value = 1 if cost is None else numbers.cost(row.cell(cost), row.line)
+        network.add(u, v, value)
+        lines.append(row.line)
+        if directed and way is not None and not _is_one_way(row, way):
+            network.add(v, u, value)
+            lines.append(row.line)
+    if not headers.columns_called(header, ["key"]):  # how networkx and OSMnx mark parallel edges
+        _refuse_two_costs(network, lines)
+    return network
+
+
+def _refuse_two_costs(network: Network, lines: list[int]) -> None:
+    if pair := network.contradiction():
+        first, second = pair
+        u, v = network.names[network.sources[second]], network.names[network.targets[second]]
+        opposite = network.sources[first] != network.sources[second]
+        advice = ", or pass directed=True if each goes one way" if opposite else ""
+        raise fault(
+            lines[second],
+            f"{show(u)} to {show(v)} costs {network.costs[second]}, but {network.costs[first]} "
+            f"on line {lines[first]}. Keep one of them{advice}.",
+        )
+
+
+def _find_data(rows: list[Row]) -> tuple[Row | None, list[Row]]:
+    """The header, if there is one, and the rows that are edges."""
+    for index, row in enumerate(rows[: headers.MAX_TITLE_ROWS]):
+        ends = headers.columns_called(row, _FROM)[:1] + headers.columns_called(row, _TO)[:1]
+        if len(ends) == 2 and not any(map(is_number, row.cells)):
+            header, data = headers.split_at(rows, index + 1, row)
+            # "u v" and "Start End" may be edges too, and then their nodes turn up again.
+            others = rows[:index] + data
+            if row.width > 2 or not _mentions(others, {row.cells[end] for end in ends}):
+                if not _mentions(data, {r.cells[0] for r in rows[:index] if r.width == row.width}):
+                    return header, data
+    width = usual_width(rows)
+    start = headers.first_numeric(rows, max(width, 3))
+    if start is None or width < 3:
+        start = next((index for index, row in enumerate(rows) if row.width == width > 1), None)
+    if start is None:
+        raise fault(rows[-1].line, f"{show(rows[-1].cells[0])} is not an edge. Write 'A,B,5'.")
+    for row in rows[:start]:
+        # An edge that lacks its cost, or has a cell too many, must not pass for a title.
+        ends_used = row.width > 1 and _mentions(rows[start:], set(row.cells[:2]))
+        sentence = row.width > width and not is_number(row.cells[row.width - 1])
+        if ends_used and not sentence and not _counts_edges(row, len(rows) - start):
+            return headers.split_at(rows, rows.index(row), None)
+    above = rows[start - 1]
+    if start and above.width >= width and not any(map(is_number, above.cells)):
+        if above.width > width and above.width > max(len(row.cells) for row in rows[start:]):
+            return headers.split_at(rows, start, None)
+        if headers.could_head_numbers(above.cells[above.width - 1]):
+            return headers.split_at(rows, start, above)
+        start -= 1
+    return headers.split_at(rows, start, None)
+
+
+def _mentions(rows: list[Row], names: set[str]) -> bool:
+    names = names - {""}
+    return bool(names) and any(not names.isdisjoint(row.cells[:2]) for row in rows)
+
+
+def _counts_edges(row: Row, edges: int) -> bool:
+    """Whether this is the line "nodes edges" that opens a programming exercise's input."""
+    return row.width == 2 and row.cells[0].isdecimal() and row.cells[1] == str(edges)
+
+
+def _find_columns(
+    header: Row | None, data: list[Row], weight: str | None
+) -> tuple[int, int, int | None]:
+    """The columns of the source, the target and the cost."""
+    headers.refuse_extra_cells(data, header.width if header else 3, "'from,to,cost',")
+    cost = None if weight is None else headers.named_column(header, weight, data[0].line)
+    if header is None:
+        if any(row.cell(2) for row in data):
+            return 0, 1, 2
+        _check_unweighted(data)
+        return 0, 1, None
+    ends = headers.columns_called(header, _FROM)[:1] + headers.columns_called(header, _TO)[:1]
+    if len(ends) < 2:
+        others = [cost, *headers.columns_called(header, [*headers.ROW_NUMBERS, *COST_WORDS])]
+        ends = [column for column in range(header.width) if column not in others][:2]
+    if len(ends) < 2:
+        raise fault(header.line, f"{show(header.cells)} does not head edges. Write 'from,to,cost'.")
+    if cost is None:
+        taken = [*ends, *headers.columns_called(header, ["oneway", "directed"])]
+        cost = headers.number_column(header, data, taken, COST_WORDS, "weight")
+    return ends[0], ends[1], cost
+
+
+def _check_unweighted(data: list[Row]) -> None:
+    """Refuse two columns without a header when they are likely to be something else."""
+    line, cells = data[0]
+    advice = "If these are edges without costs, put the header 'from,to' above them."
+    if any(is_number(row.cell(1)) for row in data) and not any(
+        is_number(row.cells[0]) for row in data
+    ):
+        raise fault(line, f"{show(cells)} is a name and a number, not 'from,to,cost'. {advice}")
+    if _counts_edges(data[0], len(data) - 1):
+        nodes = len({cell for row in data[1:] for cell in row.cells[:2]})
+        if cells[0] == str(nodes):
+            raise fault(line, f"delete {show(cells)} if it counts the nodes and edges. {advice}")
+
+
+def _direction_column(header: Row | None, data: list[Row]) -> int | None:
+    """The column that says which edges go one way, as Gephi and OSMnx write it."""
+    gephi = [
+        column
+        for column in headers.columns_called(header, ["type"])
+        if keyword(data[0].cell(column)) in ("directed", "undirected")
+    ]
+    return next(iter(headers.columns_called(header, ["oneway", "directed"]) + gephi), None)
+
+
+def _is_one_way(row: Row, column: int) -> bool:
+    answer = _ONE_WAY.get(row.cell(column).casefold())
+    if answer is None:
+        raise fault(row.line, f"is {show(row.cell(column))} one way? Write yes or no.")
+    return answer

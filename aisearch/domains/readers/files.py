@@ -1,0 +1,62 @@
+"""Opening a user's file, and saying where it is wrong."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+FilePath = str | os.PathLike[str]
+
+MAX_BYTES = 1_000_000_000
+
+
+class FileError(ValueError):
+    """A file that cannot be read, or that could mean two things."""
+
+
+def fault(line: int | None, message: str) -> FileError:
+    return FileError(f"line {line}: {message}" if line else message)
+
+
+def show(value: Any) -> str:
+    """A value from a file, short enough for a message."""
+    text = repr(value)
+    return text if len(text) <= 60 else text[:57] + "..."
+
+
+def check_size(size: int, limit: int, things: str) -> None:
+    if size > limit:
+        raise FileError(f"{size:,} {things} is over the limit of {limit:,}. Use a part of it.")
+
+
+@contextmanager
+def reading(path: FilePath, max_bytes: int = MAX_BYTES) -> Iterator[Path]:
+    """Check that `path` is a file of a size we take, and put its name on every error."""
+    if not isinstance(path, str | os.PathLike):
+        raise FileError(f"Expected the path of a file, not {show(path)}.")
+    file = Path(os.path.expanduser(path))  # noqa: PTH111 (pathlib's own fails on "~$book.xlsx")
+    try:
+        if not file.is_file():
+            raise FileError(f"there is no such file in {file.absolute().parent}.")
+        check_size(file.stat().st_size, max_bytes, "bytes")
+        yield file
+    except UnicodeDecodeError:
+        raise FileError(f"{file.name}: {_NOT_TEXT}") from None
+    except OSError as error:
+        raise FileError(f"{file.name[:100]}: {error.strerror or error}.") from None
+    except FileError as error:
+        joint = ", " if str(error).startswith("line ") else ": "
+        raise FileError(f"{file.name}{joint}{error}") from None
+
+
+_NOT_TEXT = "this is not UTF-8 text. Save it as UTF-8 text, or a table as 'CSV UTF-8' or .xlsx."
+
+
+def text_lines(file: Path) -> Iterator[tuple[int, str]]:
+    """The lines of a text file with their numbers, one at a time."""
+    with file.open(encoding="utf-8-sig") as stream:
+        for number, line in enumerate(stream, 1):
+            if "\0" in line:
+                raise FileError(_NOT_TEXT)
+            yield number, line.rstrip("\n")

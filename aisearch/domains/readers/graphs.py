@@ -1,0 +1,101 @@
+"""A graph from a file of any format."""
+
+import math
+from collections.abc import Hashable, Mapping, Sequence
+from difflib import get_close_matches
+from pathlib import Path
+
+import networkx as nx
+
+from aisearch.domains.readers.dimacs import dimacs_network, dimacs_positions
+from aisearch.domains.readers.edge_lists import edge_list_network
+from aisearch.domains.readers.files import FileError, FilePath, reading, show
+from aisearch.domains.readers.graphml import graphml_network
+from aisearch.domains.readers.matrices import find_matrix, matrix_network
+from aisearch.domains.readers.network import Network
+from aisearch.domains.readers.node_link import node_link_network
+from aisearch.domains.readers.node_tables import table_positions
+from aisearch.domains.readers.tables import read_table
+
+
+def read_network(
+    path: FilePath,
+    directed: bool = False,
+    *,
+    weight: str | None = None,
+    positions: FilePath | None = None,
+    sheet: str | None = None,
+) -> Network:
+    """The graph in an edge list, an adjacency matrix, or a DIMACS, JSON or GraphML file.
+
+    `directed` is for files that do not state their own direction. `weight` names the column or
+    attribute that holds the costs, and `sheet` one of a workbook's sheets. `positions` is a table
+    of `name,x,y` or a DIMACS .co file; one that lies beside a .gr file is found by itself.
+    """
+    if directed not in (True, False):
+        raise ValueError(f"directed must be True or False, not {show(directed)}.")
+    if not isinstance(weight, str | None):
+        raise ValueError(f"weight must be the name of a column or attribute, not {show(weight)}.")
+    with reading(path) as file:
+        match file.suffix.lower():
+            case ".gr":
+                network = dimacs_network(file)
+                beside = [file.with_suffix(suffix) for suffix in (".co", ".CO")]
+                positions = positions or next(filter(Path.is_file, beside), None)
+            case ".json":
+                network = node_link_network(file, directed, weight)
+            case ".graphml" | ".xml":
+                network = graphml_network(file, directed, weight)
+            case _:
+                network = _table_network(file, directed, weight, sheet)
+        if not network.names:
+            raise FileError("the graph has no nodes.")
+        network.check_size()
+        _check_positions(network)
+    if positions is not None:
+        with reading(positions) as file:
+            if file.suffix.lower() == ".co":
+                _place(network, dimacs_positions(file), geographic=False)
+            else:
+                _place(network, *table_positions(file))
+    return network
+
+
+def read_graph(
+    path: FilePath,
+    directed: bool = False,
+    *,
+    weight: str | None = None,
+    positions: FilePath | None = None,
+    sheet: str | None = None,
+) -> nx.Graph:
+    """What `read_network` reads, as a networkx graph with the attributes weight, x, y and crs."""
+    return read_network(path, directed, weight=weight, positions=positions, sheet=sheet).graph()
+
+
+def _table_network(file: Path, directed: bool, weight: str | None, sheet: str | None) -> Network:
+    table = read_table(file, sheet)
+    if weight is None and (matrix := find_matrix(table)):
+        return matrix_network(matrix, table.separator, directed)
+    return edge_list_network(table, directed, weight)
+
+
+def _place(network: Network, places: Mapping[Hashable, Sequence[float]], geographic: bool) -> None:
+    network.xy, network.geographic = [], geographic
+    for name in network.names:
+        place = places.get(name) or places.get(str(name))
+        if place is None:
+            spare = [str(other) for other in places.keys() - set(network.names)]
+            near = get_close_matches(str(name), spare[:10_000], n=1)
+            advice = f"Is it {show(near[0])}?" if near else "Add it."
+            raise FileError(f"there is no position for {show(name)}. {advice}")
+        network.xy.append((place[0], place[1]))
+    _check_positions(network)
+
+
+def _check_positions(network: Network) -> None:
+    for name, (x, y) in zip(network.names, network.xy or [], strict=False):
+        if not (math.isfinite(x) and math.isfinite(y)):
+            raise FileError(f"the position of {show(name)} is {x, y}, but must be finite.")
+        if network.geographic and (abs(x) > 360 or abs(y) > 90):
+            raise FileError(f"{show(name)} is at {x, y}, which is not a longitude and a latitude.")

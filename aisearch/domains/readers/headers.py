@@ -1,0 +1,94 @@
+"""Telling a table's title and header from its data, and finding its columns."""
+
+from collections.abc import Collection
+
+from aisearch.domains.readers.files import fault, show
+from aisearch.domains.readers.tables import Row, without_margin
+from aisearch.domains.readers.values import is_number, keyword, tidy
+
+MAX_TITLE_ROWS = 30
+ROW_NUMBERS = {"", "id", "no", "nr", "index", "row", "stt", "edge", "edgeid", "key", "osmid"}
+_PLACEHOLDERS = {"", "na", "nan", "null", "none", "tbd", "unknown"}
+
+
+def first_numeric(rows: list[Row], width: int) -> int | None:
+    """The index of the first row that has a number after a name, and is not a short title."""
+    for index, row in enumerate(rows[:MAX_TITLE_ROWS]):
+        if row.width >= width and any(map(is_number, row.cells[1:])):
+            return index
+    return None
+
+
+def split_at(rows: list[Row], start: int, header: Row | None) -> tuple[Row | None, list[Row]]:
+    """The header and the data from `start` on, which may be further right than the title."""
+    if not rows[start:]:
+        raise fault(rows[-1].line, "there is no data under this header.")
+    if header is None:
+        return None, without_margin(rows[start:])
+    header, *data = without_margin([header, *rows[start:]])
+    # Some exports repeat the header on each page.
+    return header, [row for row in data if row.cells != header.cells]
+
+
+def could_head_numbers(cell: str) -> bool:
+    """Whether this is a heading, and not a number that was mistyped or left out."""
+    return keyword(cell) not in _PLACEHOLDERS and not cell[0].isdigit()
+
+
+def columns_called(header: Row | None, words: Collection[str]) -> list[int]:
+    headings = header.cells[: header.width] if header else ()
+    return [column for column, heading in enumerate(headings) if keyword(heading) in words]
+
+
+def named_column(header: Row | None, name: str, line: int) -> int:
+    """The column that the user asked for by name."""
+    headings = [heading.casefold() for heading in header.cells] if header else []
+    wanted = tidy(str(name)).casefold()
+    if wanted in headings:
+        return headings.index(wanted)
+    if len(alike := columns_called(header, [keyword(wanted)])) == 1:
+        return alike[0]
+    found = f"the header has {show(header.cells)}" if header else "there is no header"
+    raise fault(header.line if header else line, f"no column is called {show(name)}: {found}.")
+
+
+def number_column(
+    header: Row, data: list[Row], taken: list[int], words: list[str], option: str
+) -> int | None:
+    """The one column, of those not taken, that is headed by one of `words` or holds numbers.
+
+    The first two words are exact: they win over any other column.
+    """
+    free = [column for column in range(header.width) if column not in taken]
+    serial = columns_called(header, ROW_NUMBERS)
+    found = (
+        [column for column in columns_called(header, words[:2]) if column in free]
+        or [
+            column
+            for column in free
+            if keyword(header.cells[column]) in words
+            or (column not in serial and any(is_number(row.cell(column)) for row in data))
+        ]
+        or [column for column in free if column not in serial and _has_digits(data, column)]
+        or [column for column in free if not header.cells[column] and column > max(taken)]
+    )
+    if len(found) > 1:
+        names = [header.cells[column] for column in found]
+        advice = f"Choose one, as in {option}={show(names[0])}."
+        raise fault(header.line, f"the columns {show(names)} could each be meant. {advice}")
+    return found[0] if found else None
+
+
+def _has_digits(data: list[Row], column: int) -> bool:
+    return any(character.isdigit() for row in data for character in row.cell(column))
+
+
+def refuse_extra_cells(data: list[Row], width: int, layout: str) -> None:
+    for row in data:
+        if len(row.cells) > width and row.width > width:
+            raise fault(
+                row.line,
+                f"{show(row.cells[: row.width])} has {row.width} cells, not {width}. Write {layout}"
+                " with quotes around a name or number that holds the separator, and give any"
+                " further column a heading.",
+            )

@@ -1,0 +1,149 @@
+"""A graph from an adjacency matrix."""
+
+from collections.abc import Hashable
+from typing import NamedTuple
+
+from aisearch.domains.readers.files import fault, show
+from aisearch.domains.readers.headers import MAX_TITLE_ROWS
+from aisearch.domains.readers.network import Network
+from aisearch.domains.readers.tables import Row, Table, usual_width, without_margin
+from aisearch.domains.readers.values import Numbers, checked_names, is_number
+
+_NO_EDGE = {"", "-", "–", "—", "−", ".", "_", "x", "∞", "inf", "infinity", "na", "n/a", "nan"}
+
+
+class Matrix(NamedTuple):
+    names: list[Hashable]
+    rows: list[Row]  # in the order of the names, and without them
+
+
+def find_matrix(table: Table) -> Matrix | None:
+    """The matrix that this table is, or None if it is more like an edge list."""
+    rows = table.rows
+    for index, row in enumerate(rows[:MAX_TITLE_ROWS]):
+        if row.width > 1 and index + 1 < len(rows):
+            header, *body = without_margin(rows[index:])
+            if matrix := _labelled(header, body, padded=not table.separator):
+                return matrix
+        if row.width > 1 and all(map(_is_entry, row.cells)):
+            if row.cells[: row.width] == (str(len(rows) - index - 1),) * 2:
+                continue  # a size line, "5 5"
+            size = rows[index - 1] if index and rows[index - 1].width == 1 else None
+            return _unlabelled(without_margin(rows[index:]), size)
+    return None
+
+
+def _is_entry(cell: str) -> bool:
+    return is_number(cell) or cell.casefold() in _NO_EDGE
+
+
+def _is_zero(cell: str) -> bool:
+    return "0" in cell and not cell.lower().partition("e")[0].strip("0.,-")
+
+
+def _is_gap(cell: str) -> bool:
+    return cell.casefold() in _NO_EDGE or _is_zero(cell)
+
+
+def _labelled(header: Row, body: list[Row], padded: bool) -> Matrix | None:
+    """A matrix with names along the top, and either the same names down the side or none."""
+    top = list(header.cells[: header.width])
+    if len(body) > 2 * len(top):
+        return None
+    side = [row.cells[0] for row in body]
+    wordy = not any(map(is_number, top))
+    if wordy and len(set(top)) == len(top) == len(body) == len(top) and all(map(_is_entry, side)):
+        if not all(_is_gap(row.cell(i)) for i, row in enumerate(body)):
+            return None
+        return Matrix(checked_names(dict.fromkeys(top, header.line)), body)
+    # With blanks between the cells, the empty corner leaves no cell behind.
+    corner = not (top[0] in side and all(len(row.cells) > len(top) for row in body))
+    names = top[corner:]
+    if len(names) < 2 or 2 * len(set(names) & set(side)) <= len(names):
+        return None
+    if corner and is_number(top[0]):
+        return None  # numbers all over: the first row is data
+    if corner and len(top) == 3 and top[0] and not all(_is_entry(row.cell(1)) for row in body):
+        return None  # edges, such as "A,B,C" above "B,C,1"
+    by_name: dict[str, Row] = {}
+    for line, (name, *cells) in body:
+        if name not in names or name in by_name:
+            raise fault(line, f"the row {show(name)} needs one column of that name, and one row.")
+        if padded:  # a workbook does not store the empty cells that end a row
+            cells += [""] * (len(names) - len(cells))
+        by_name[name] = Row(line, tuple(cells))
+    for name in names:
+        if name not in by_name or names.count(name) > 1:
+            raise fault(header.line, f"the column {show(name)} needs one row, and one column.")
+    nodes = checked_names({name: by_name[name].line for name in names})
+    return Matrix(nodes, [by_name[name] for name in names])
+
+
+def _unlabelled(rows: list[Row], size: Row | None) -> Matrix | None:
+    width = usual_width(rows)
+    loop = next((row for i, row in enumerate(rows) if not _is_gap(row.cell(i))), None)
+    # Three numbers in a row are an edge, unless they make a square with an empty diagonal.
+    if width <= 3 and (loop or len(rows) not in (width, len(rows[0].cells))):
+        return None
+    stated = size.cells[0] if size and size.cells[0].isdecimal() else None
+    if not stated and len(rows) > 2 * width:
+        return None
+    if size and stated and stated.lstrip("0") != str(len(rows)):
+        raise fault(size.line, f"the size is {show(stated)}, but {len(rows)} rows follow.")
+    if loop and all(row.width == len(rows) for row in rows):
+        raise fault(
+            loop.line,
+            f"a matrix has 0 on its diagonal, not {show(loop.cell(rows.index(loop)))}. "
+            "If these are edges, put a header such as 'from,to,cost,time' above them.",
+        )
+    return Matrix(list(range(len(rows))), rows)
+
+
+def matrix_network(matrix: Matrix, separator: str, directed: bool) -> Network:
+    names, rows = matrix
+    costs = _costs(rows, separator)
+    network = Network(names, directed)
+    triangular = len({i < j for i, j in costs}) < 2
+    for (i, j), cost in costs.items():
+        if not (directed or triangular or costs.get((j, i)) == cost):
+            raise fault(
+                rows[i].line,
+                f"{show(names[i])} to {show(names[j])} costs {cost}, but the way back is "
+                f"{show(rows[j].cells[i])} on line {rows[j].line}. "
+                "Make them equal, or pass directed=True.",
+            )
+        if directed or triangular or i < j:
+            network.add(i, j, cost)
+    return network
+
+
+def _costs(rows: list[Row], separator: str) -> dict[tuple[int, int], float]:
+    """The entries that are edges, by row and column."""
+    size = len(rows)
+    for row in rows:
+        if len(row.cells) < size or row.width > size:
+            message = f"this row has {row.width} entries, but a matrix of {size} rows needs {size}."
+            raise fault(row.line, f"{message} Write 0 where there is no edge.")
+    texts = {cell for row in rows for cell in row.cells}
+    numbers = Numbers(texts, separator)
+    gaps = {text: _is_zero(text) for text in texts if _is_gap(text)}
+    costs = {}
+    first_gap: dict[tuple[bool, bool], tuple[int, str]] = {}
+    for i, (line, cells) in enumerate(rows):
+        for j, cell in enumerate(cells[:size]):
+            if i == j:
+                continue
+            if cell in gaps:
+                first_gap.setdefault((i < j, gaps[cell]), (line, cell))
+            else:
+                costs[i, j] = numbers.cost(cell, line, "an entry (0 is no edge)")
+    # Beside another sign for "no edge", a 0 might be an edge that costs nothing.
+    halves = {i < j for i, j in costs}
+    kinds = {zero: place for (half, zero), place in first_gap.items() if half in halves}
+    if len(kinds) == 2:
+        raise fault(
+            kinds[True][0],
+            f"is 0 a free edge, or no edge like {show(kinds[False][1])} on line {kinds[False][0]}? "
+            "Use one sign for no edge; edges that cost 0 need an edge list.",
+        )
+    return costs

@@ -1,0 +1,133 @@
+"""Tables with one node in each row: heuristic values, and positions."""
+
+from collections.abc import Hashable
+from pathlib import Path
+
+from aisearch.domains.readers import headers
+from aisearch.domains.readers.files import FileError, FilePath, fault, reading, show
+from aisearch.domains.readers.tables import SPACE, Row, Table, read_table, usual_width
+from aisearch.domains.readers.values import Numbers, checked_names, is_number
+
+_H_WORDS = ["h", "heuristic", "hn", "hsld", "estimate", "distance", "value"]
+_NAME_WORDS = ["name", "node", "state", "city", "town", "vertex"]
+X_WORDS, Y_WORDS = ["x", "lon", "lng", "long", "longitude"], ["y", "lat", "latitude"]
+
+
+def read_heuristic(
+    path: FilePath, *, column: str | None = None, sheet: str | None = None
+) -> dict[Hashable, float]:
+    """A table of names and their h values, as a mapping that any search takes for `h`.
+
+    `column` picks one of several heuristics by its heading, and `sheet` one of a workbook's sheets.
+    """
+    with reading(path) as file:
+        table = read_table(file, sheet)
+        header, data = _find_data(_upright(table), numbers=1)
+        name, value = 0, 1
+        if column is not None:
+            value = headers.named_column(header, column, data[0].line)
+            name = _name_column(header, data, [value])
+        elif header:
+            name = _name_column(header, data, headers.columns_called(header, _H_WORDS))
+            value = headers.number_column(header, data, [name], _H_WORDS, "column") or int(not name)
+        headers.refuse_extra_cells(data, header.width if header else 2, "'name,h',")
+        values = _by_name(data, name, [value], table.separator, "h", lowest=0)
+        return {node: h for node, (h,) in values.items()}
+
+
+def table_positions(file: Path) -> tuple[dict[Hashable, list[float]], bool]:
+    """Each name's x and y, and whether the header calls them longitude and latitude."""
+    table = read_table(file)
+    header, data = _find_data(table, numbers=2)
+    axes = headers.columns_called(header, X_WORDS)[:1] + headers.columns_called(header, Y_WORDS)[:1]
+    if len(axes) < 2:
+        headers.refuse_extra_cells([header or data[0], *data], 3, "the header 'name,x,y',")
+        axes = [1, 2]
+    headers.refuse_extra_cells(data, header.width if header else 3, "'name,x,y',")
+    name = _name_column(header, data, axes)
+    degrees = axes[1] in headers.columns_called(header, Y_WORDS[1:])
+    return _by_name(data, name, axes, table.separator, "a coordinate"), degrees
+
+
+def _upright(table: Table) -> Table:
+    """A table with a row of names above a row of values, turned to have a node in each row."""
+    wide = [row for row in table.rows if row.width > 1]
+    if len(wide) != 2 or wide[1].width < 3 or not all(map(is_number, wide[1].cells[1:3])):
+        return table
+    names, values = wide
+    if table.separator == SPACE and names.width != values.width:
+        return table
+    columns = range(max(names.width, values.width))
+    return Table([Row(values.line, (names.cell(i), values.cell(i))) for i in columns], "")
+
+
+def _find_data(table: Table, numbers: int) -> tuple[Row | None, list[Row]]:
+    """The header, if there is one, and the rows of a name and so many numbers."""
+    rows = table.rows
+    if table.separator == SPACE:
+        rows = [_join_name(row) for row in rows]
+    width = usual_width(rows)
+    start = next(
+        (
+            index
+            for index, row in enumerate(rows[: headers.MAX_TITLE_ROWS])
+            if row.width > numbers and any(map(is_number, row.cells))
+        ),
+        None,
+    )
+    if start is None:
+        layout = "'Arad,366'" if numbers == 1 else "'Arad,91,492'"
+        raise FileError(f"no row has a name and its numbers, as in {layout}.")
+    # A title such as "Week,3" has a number too, but the header comes after it.
+    for index, row in enumerate(rows[: headers.MAX_TITLE_ROWS]):
+        known = headers.columns_called(row, [*_H_WORDS, *X_WORDS, *Y_WORDS])
+        if any(known) and row.width == width and not any(map(is_number, row.cells)):
+            if 2 * index < len(rows) or index < start:
+                return headers.split_at(rows, index + 1, row)
+    # Walk up through the rows whose number is mistyped or missing, to the header.
+    while start and rows[start - 1].width > 1:
+        above = rows[start - 1]
+        if headers.could_head_numbers(above.cells[above.width - 1]):
+            is_title = table.separator == SPACE and above.width != width
+            return headers.split_at(rows, start, None if is_title else above)
+        start -= 1
+    return headers.split_at(rows, start, None)
+
+
+def _join_name(row: Row) -> Row:
+    """In "Rimnicu Vilcea 193", the words before the first number are one name."""
+    words = next((i for i, cell in enumerate(row.cells) if is_number(cell)), 0)
+    return Row(row.line, (" ".join(row.cells[:words]), *row.cells[words:])) if words > 1 else row
+
+
+def _name_column(header: Row | None, data: list[Row], taken: list[int]) -> int:
+    free = [column for column in range(header.width if header else 1) if column not in taken]
+    named = [column for column in headers.columns_called(header, _NAME_WORDS) if column in free]
+    serial = headers.columns_called(header, headers.ROW_NUMBERS)
+    if free and free[0] not in serial and not named:
+        return free[0]
+    wordy = [column for column in free if not is_number(data[0].cell(column))]
+    return [*named, *wordy, *free, 0][0]
+
+
+def _by_name(
+    data: list[Row],
+    name: int,
+    columns: list[int],
+    separator: str,
+    what: str,
+    lowest: float = float("-inf"),
+) -> dict[Hashable, list[float]]:
+    first_lines = {row.cell(name): row.line for row in reversed(data)}
+    node = dict(zip(first_lines, checked_names(first_lines), strict=True))
+    numbers = Numbers((row.cell(column) for row in data for column in columns), separator)
+    found: dict[Hashable, list[float]] = {}
+    for row in data:
+        text = row.cell(name)
+        about = f"{what} of {show(text)}"
+        values = [numbers.read(row.cell(column), row.line, about) for column in columns]
+        if min(values) < lowest:
+            raise fault(row.line, f"{about} is {min(values)}, but must not be negative.")
+        if found.setdefault(node[text], values) != values:
+            raise fault(row.line, f"{about} differs on line {first_lines[text]}. Keep one of them.")
+    return found
