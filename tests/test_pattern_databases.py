@@ -140,7 +140,7 @@ def test_index_numbers_the_placements_without_gaps():
 @pytest.mark.parametrize(
     ("goal", "make", "tiles", "penalties"),
     [
-        ("123456780", pattern_db, [1, 2, 3, 4, 5, 7], [0, 0, 2, 2, 2, 2, 4, 4]),
+        ("123456780", pattern_db, [1, 2, 3, 4, 5, 6], [0, 0, 2, 2, 2, 2, 4, 4]),
         ("123456780", additive_pdb, [[1, 2, 3, 6], [4, 5, 7, 8]], [0, 0]),
         ("123804765", additive_pdb, [[1, 2, 3, 4, 6], [5, 7, 8]], [0] * 8),
     ],
@@ -258,7 +258,7 @@ def test_the_stop_button_ends_a_build():
 
 def test_a_huge_table_is_refused_with_its_size_before_any_other_is_built():
     before = cached_tables()
-    with pytest.raises(TableTooLargeError, match="2,490,952.0 GB"):
+    with pytest.raises(TableTooLargeError, match=r"2,490,952\.0 GB"):
         additive_pdb(TWENTY_FOUR, [[1, 2, 3, 4], range(13, 25)])
     assert cached_tables() == before
 

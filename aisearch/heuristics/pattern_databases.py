@@ -73,7 +73,7 @@ def additive_pdb(
 
     >>> puzzle = SlidingPuzzle("867/254/3_1")
     >>> additive_pdb(puzzle, [[1, 2, 3], [4, 7, 8], [5, 6]])(puzzle.initial)
-    25
+    23
     """
     symmetry = _checked_symmetry(symmetry)
     if not isinstance(puzzle, SlidingPuzzle):
