@@ -1,0 +1,31 @@
+name: aisearch
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11
+  - filelock
+  - ipywidgets>=7.7
+  - joblib
+  - jupyterlab>=4.2
+  - lazy-loader
+  - matplotlib-base
+  - nbclient
+  - networkx>=3.4
+  - numba
+  - openpyxl
+  - pandas
+  - pillow
+  - platformdirs
+  - psutil
+  - scipy
+  - tqdm
+  # For the tests
+  - hypothesis
+  - jupytext
+  - nbval
+  - pytest
+  - pip
+  - pip:
+      - playwright
+      - -e .
