@@ -1,8 +1,9 @@
-"""Sliding-tile boards: how they are written, and which can reach which."""
+"""Sliding-tile boards: how they are written, how the blank moves, and which can reach which."""
 
 import math
 import re
 from collections import Counter
+from functools import cache
 from numbers import Integral
 from typing import Any
 
@@ -12,6 +13,8 @@ Shape = tuple[int, int]
 GOALS = ("blank_last", "blank_first", "spiral")
 BLANKS = ("_", "b", "x", ".", "-", "*")
 MOST_CELLS = 400
+# Korf's order, which the published node counts depend on.
+BLANK_MOVES = (("up", -1, 0), ("left", 0, -1), ("right", 0, 1), ("down", 1, 0))
 
 
 def parse_board(board: Any, shape: Shape | None = None) -> tuple[Board, Shape]:
@@ -51,6 +54,21 @@ def named_goal(name: str, shape: Shape) -> Board:
         spiral += rest.pop(0)
         rest = list(zip(*rest, strict=True))[::-1]
     return tuple(tile for _, tile in sorted(zip(spiral, in_order, strict=True)))
+
+
+@cache
+def blank_moves(shape: Shape) -> list[list[tuple[str, int]]]:
+    """For each cell, the moves of a blank there and the cells that they lead to."""
+    rows, cols = shape
+    return [
+        [
+            (name, (row + down) * cols + col + right)
+            for name, down, right in BLANK_MOVES
+            if 0 <= row + down < rows and 0 <= col + right < cols
+        ]
+        for row in range(rows)
+        for col in range(cols)
+    ]
 
 
 def can_reach(board: Board, goal: Board, shape: Shape) -> bool:

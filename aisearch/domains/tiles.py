@@ -1,25 +1,35 @@
 """Sliding-tile puzzles of any rectangle."""
 
-from bisect import bisect
-from collections.abc import Callable, Iterable
-from functools import cache, cached_property
-from operator import getitem
-from typing import Any
+import math
+from collections.abc import Callable
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 from aisearch.domains.boards import (
     GOALS,
     Board,
-    Shape,
+    blank_moves,
     board_text,
     can_reach,
     named_goal,
     parse_board,
 )
+from aisearch.domains.tile_dispatch import search_tiles
+from aisearch.domains.tile_heuristics import (
+    LinearConflict,
+    Manhattan,
+    Misplaced,
+    NotGoal,
+    TileHeuristic,
+    shared,
+)
 from aisearch.search.heuristic import Heuristic
 from aisearch.search.problem import Successor, is_stock, one_of
+from aisearch.search.request import Request
+from aisearch.search.result import Result
 
-# Korf's order, which the published node counts depend on.
-BLANK_MOVES = (("up", -1, 0), ("left", 0, -1), ("right", 0, 1), ("down", 1, 0))
+if TYPE_CHECKING:
+    from aisearch.domains.readers import FilePath
 
 
 class SlidingPuzzle:
@@ -29,8 +39,6 @@ class SlidingPuzzle:
     >>> puzzle.misplaced(puzzle.initial), puzzle.manhattan(puzzle.initial)
     (4, 5)
     """
-
-    check_cycles = False  # parity tells an unsolvable board, so IDA* need not look for cycles
 
     def __init__(self, board: Any, goal: Any = "blank_last") -> None:
         self.initial, self.shape = parse_board(board)
@@ -42,6 +50,13 @@ class SlidingPuzzle:
             if shape != self.shape:
                 raise ValueError(f"The board has the shape {self.shape}, but the goal {shape}.")
         self.moves = blank_moves(self.shape)
+
+    @classmethod
+    def read(cls, path: "FilePath", goal: Any = None) -> "SlidingPuzzle":
+        """The puzzle whose board is in a text file or a spreadsheet."""
+        from aisearch.domains.readers import read_board
+
+        return cls(read_board(path), goal=goal)
 
     def is_goal(self, state: Board) -> bool:
         return state == self.goal
@@ -63,11 +78,7 @@ class SlidingPuzzle:
     @property
     def unsolvable(self) -> str | None:
         """Why the goal is out of reach, if it is. Under a subclass's own rules we cannot tell."""
-        if can_reach(self.initial, self.goal, self.shape):
-            return None
-        if type(self).successors is not SlidingPuzzle.successors or (
-            type(self).is_goal is not SlidingPuzzle.is_goal
-        ):
+        if not self._usual_rules() or can_reach(self.initial, self.goal, self.shape):
             return None
         others = [
             g for g in GOALS if can_reach(self.initial, named_goal(g, self.shape), self.shape)
@@ -76,6 +87,32 @@ class SlidingPuzzle:
         advice = " or ".join(f"goal={goal!r}" for goal in others) or "none of the named goals"
         return f"This board cannot reach {self.label(self.goal)}: {cause}. It can reach {advice}."
 
+    @property
+    def check_cycles(self) -> bool:
+        """Parity tells an unsolvable board, so IDA* need not look for cycles."""
+        return not self._usual_rules()
+
+    @property
+    def predecessors(self) -> Callable[[Board], list[Successor]] | None:
+        """Every move can be undone."""
+        return self.successors if self._usual_rules() else None
+
+    def round_up(self, state: Board, moves: float) -> float:
+        """The blank changes colour at each move, as on a chessboard. That fixes a path's parity."""
+        if moves == math.inf or not self._usual_rules():
+            return moves
+        colours = sum(sum(divmod(board.index(0), self.shape[1])) for board in (state, self.goal))
+        return moves + (moves + colours) % 2
+
+    def compiled_search(self, request: Request) -> Result | None:
+        return search_tiles(request)
+
+    def _usual_rules(self) -> bool:
+        return all(
+            getattr(getattr(self, rule), "__func__", None) is getattr(SlidingPuzzle, rule)
+            for rule in ("successors", "is_goal")
+        )
+
     @cached_property
     def h(self) -> Heuristic:
         return self.manhattan
@@ -83,61 +120,23 @@ class SlidingPuzzle:
     @cached_property
     def not_goal(self) -> Heuristic:
         """0 at the goal and 1 elsewhere."""
-        return self._heuristic("0 or 1", lambda state: int(state != self.goal))
+        return self._heuristic("0 or 1", NotGoal)
 
     @cached_property
     def misplaced(self) -> Heuristic:
         """The tiles that are not at home. The blank is no tile."""
-        return self._sum_over_tiles("misplaced tiles", lambda rows, cols: int(rows + cols > 0))
+        return self._heuristic("misplaced tiles", Misplaced)
 
     @cached_property
     def manhattan(self) -> Heuristic:
         """The rows and columns between each tile and its home, summed."""
-        return self._sum_over_tiles("Manhattan", lambda rows, cols: rows + cols)
+        return self._heuristic("Manhattan", Manhattan)
 
     @cached_property
     def linear_conflict(self) -> Heuristic:
         """Manhattan, plus 2 for each tile that must leave its line to let others pass."""
-        (rows, cols), manhattan = self.shape, self.manhattan.estimate
-        lines = [slice(row * cols, (row + 1) * cols) for row in range(rows)]
-        lines += [slice(col, None, cols) for col in range(cols)]
-        homes = [(line, self.goal[line]) for line in lines]
+        return self._heuristic("linear conflict", LinearConflict)
 
-        def estimate(state: Board) -> float:
-            return manhattan(state) + 2 * sum(must_leave(state[line], at) for line, at in homes)
-
-        return self._heuristic("linear conflict", estimate)
-
-    def _sum_over_tiles(self, name: str, cost: Callable[[int, int], int]) -> Heuristic:
-        cells = [divmod(cell, self.shape[1]) for cell in range(len(self.goal))]
-        homes = [cells[self.goal.index(tile)] for tile in range(1, len(cells))]
-        table = [[0, *(cost(abs(row - r), abs(col - c)) for r, c in homes)] for row, col in cells]
-        return self._heuristic(name, lambda state: sum(map(getitem, table, state)))
-
-    def _heuristic(self, name: str, estimate: Callable[[Board], float]) -> Heuristic:
-        return Heuristic(estimate, name, consistent=is_stock(self))
-
-
-@cache
-def blank_moves(shape: Shape) -> list[list[tuple[str, int]]]:
-    """For each cell, the moves of a blank there and the cells that they lead to."""
-    rows, cols = shape
-    return [
-        [
-            (name, (row + down) * cols + col + right)
-            for name, down, right in BLANK_MOVES
-            if 0 <= row + down < rows and 0 <= col + right < cols
-        ]
-        for row in range(rows)
-        for col in range(cols)
-    ]
-
-
-def must_leave(line: Iterable[int], goal_line: Board) -> int:
-    """Of the tiles that belong in this line, how many are outside its longest rising run?"""
-    homes = [goal_line.index(tile) for tile in line if tile and tile in goal_line]
-    run_ends: list[int] = []
-    for home in homes:
-        place = bisect(run_ends, home)
-        run_ends[place : place + 1] = [home]
-    return len(homes) - len(run_ends)
+    def _heuristic(self, name: str, kind: type[TileHeuristic]) -> Heuristic:
+        form = shared(kind, self.shape, self.goal)
+        return Heuristic(form.estimate, name, consistent=is_stock(self), form=form)

@@ -1,4 +1,4 @@
-"""How a kernel gets compiled: once for each install, with a message, and open to the stop button."""
+"""Compiling a kernel: once for each install, with a message, and open to the stop button."""
 
 import sys
 from collections.abc import Callable
