@@ -1,0 +1,113 @@
+"""The one way to show widgets: live with a kernel, and as a picture without one."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+import ipywidgets as widgets
+
+from aisearch.views.markup import Picture, image, paragraph, row
+from aisearch.views.palette import FILL, INK
+
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+DISPLAYS = (widgets.HTML, widgets.HTMLMath, widgets.Label, widgets.Image, widgets.FloatProgress)
+
+
+class View:
+    """Stock widgets, one above another, in `widget`. It shows as the value of a cell.
+
+    A reader with no kernel sees `still()`, or else the HTML and images as they stand.
+
+    >>> slider, square = widgets.IntSlider(3, description="n"), widgets.HTML()
+    >>> view = View([slider, square])
+    >>> view.watch(lambda: setattr(square, "value", str(slider.value**2)), slider)
+    >>> view.control("n").value = 12
+    >>> view.html()
+    '144'
+    """
+
+    def __init__(
+        self, children: Iterable[widgets.Widget], still: Callable[[], str] | None = None
+    ) -> None:
+        self._error = widgets.HTML()
+        self._still = still or self.html
+        self.widget = widgets.VBox([self._error, *children])
+
+    def watch(self, update: Callable[[], object], *controls: widgets.Widget) -> None:
+        """Call `update` now, and whenever one of the controls is changed or clicked.
+
+        While it runs, the browser holds back all but a control's newest value. So a slider
+        that is dragged fast leaves no queue of stale work.
+        """
+        update()
+        for control in controls:
+            if isinstance(control, widgets.Button):
+                self.on_click(control, update)
+            else:
+                control.observe(lambda change: self._run(update), "value")
+
+    def on_click(self, button: widgets.Button, action: Callable[[], object]) -> None:
+        button.on_click(lambda button: self._run(action))
+
+    def controls(self) -> list[widgets.Widget]:
+        """Every widget that a reader can set or click."""
+        leaves = _leaves(self.widget)
+        return [leaf for leaf in leaves if not isinstance(leaf, (*DISPLAYS, widgets.IntProgress))]
+
+    def control(self, description: str) -> Any:
+        """The control with this description."""
+        for control in self.controls():
+            if control.description == description:
+                return control
+        raise ValueError(f"This view has no control called {description!r}.")
+
+    def html(self) -> str:
+        """What the view shows now, without its controls."""
+        return _html(self.widget)
+
+    def _run(self, callback: Callable[[], object]) -> None:
+        try:
+            callback()
+        except Exception as error:
+            # Jupyter sends a callback's traceback to a log that no student looks at.
+            style = f"background-color:{FILL['bad']};color:{INK};padding:2px 10px;border-radius:6px"
+            words = paragraph(f"{type(error).__name__}: {error}")
+            self._error.value = f'<div role="alert" style="{style}">{words}</div>'
+            raise
+        self._error.value = ""
+
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
+        # Written out, because the widgets of ipywidgets 7 do not offer their bundle.
+        live = {"version_major": 2, "version_minor": 0, "model_id": self.widget.model_id}
+        note = (
+            '<div style="font-size:12px;font-style:italic">Run this cell to get its controls.</div>'
+        )
+        return {WIDGET_VIEW: live, "text/html": Picture(self._still() + note)._repr_html_()}
+
+    def __repr__(self) -> str:
+        return "<interactive view>"
+
+
+def controls_row(*controls: widgets.Widget) -> widgets.HBox:
+    """Widgets side by side, as far as the page is wide, with no description cut short."""
+    for control in controls:
+        if hasattr(getattr(control, "style", None), "description_width"):
+            control.style.description_width = "initial"
+        control.layout.margin = "2px 16px 2px 0"
+    return widgets.HBox(controls, layout={"flex_flow": "row wrap"})
+
+
+def _leaves(widget: widgets.Widget) -> Iterator[widgets.Widget]:
+    if isinstance(widget, widgets.Box):
+        for child in widget.children:
+            yield from _leaves(child)
+    else:
+        yield widget
+
+
+def _html(widget: widgets.Widget) -> str:
+    if isinstance(widget, widgets.Box):
+        parts = [html for child in widget.children if (html := _html(child))]
+        return row(*parts) if parts and isinstance(widget, widgets.HBox) else "".join(parts)
+    if isinstance(widget, widgets.Image) and widget.value:
+        return image(bytes(widget.value), float(widget.width) if widget.width.isdigit() else None)
+    return widget.value if isinstance(widget, widgets.HTML | widgets.HTMLMath) else ""

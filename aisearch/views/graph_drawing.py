@@ -1,0 +1,181 @@
+"""A small graph, drawn once with networkx and matplotlib, and then only restyled."""
+
+import re
+from collections.abc import Mapping
+from io import StringIO
+from typing import Any
+
+import networkx as nx
+import numpy as np
+from matplotlib.figure import Figure
+
+from aisearch.search.problem import State
+from aisearch.search.result import number_text
+from aisearch.views.layout import fit, given_positions, place_labels, small_layout
+from aisearch.views.markup import dot, shorten, svg, text, text_width
+from aisearch.views.palette import FILL, INK, LINE, MUTED
+from aisearch.views.states import LONGEST_NAME
+
+MOST_NODES = 60
+MOST_EDGES = 200
+BEND = 0.16  # of two opposite arrows, so that both show
+
+Edge = tuple[State, State]
+
+
+class GraphDrawing:
+    """A labelled graph. `svg` gives it in any colours, in well under a millisecond.
+
+    >>> drawing = GraphDrawing(nx.path_graph("ABC"), start="A")
+    >>> picture = drawing.svg({"B": "current"}, {("A", "B"): "path"}, {"C": "h=0"})
+    """
+
+    def __init__(
+        self,
+        graph: nx.Graph,
+        weight: str | None = "weight",
+        start: State = None,
+        goal: State = None,
+        positions: Mapping[State, Any] | None = None,
+    ) -> None:
+        if not 0 < len(graph) <= MOST_NODES:
+            raise ValueError(f"A labelled drawing has 1 to {MOST_NODES} nodes, not {len(graph):,}.")
+        self.directed, self.ends = graph.is_directed(), {"start": start, "goal": goal}
+        self.names = {node: shorten(str(node), LONGEST_NAME) for node in graph}
+        self.inside = all(text_width(name, 14) <= 24 for name in self.names.values())
+        self.radius = (15 if self.inside else 9) * (1 if len(graph) <= 30 else 0.8)
+        places = positions or given_positions(graph) or small_layout(graph, start, goal)
+        side = min(max(150 * len(graph) ** 0.5, 300), 540 if len(graph) <= 24 else 800)
+        xy = fit(np.array([places[node] for node in graph], dtype=float), side, 0.66 * side)
+        self.centres = dict(zip(graph, xy, strict=True))
+        self.costs = _cheapest_edges(graph, weight)
+        self._place_words()
+        self._draw_edges()
+
+    @classmethod
+    def of(cls, route: Any) -> "GraphDrawing":
+        """The drawing of a route's map, with its start and goal marked."""
+        return cls(route.map.graph, route.map.weight, route.initial, route.goal)
+
+    def svg(
+        self,
+        nodes: Mapping[State, str] | None = None,
+        edges: Mapping[Edge, str] | None = None,
+        notes: Mapping[State, str] | None = None,
+    ) -> str:
+        """The drawing, with a role for some nodes and edges, and a note beside some nodes."""
+        nodes, edges, notes = nodes or {}, edges or {}, notes or {}
+        parts = []
+        for (u, v), outlines in self._outlines.items():
+            role = edges.get((u, v)) or (None if self.directed else edges.get((v, u)))
+            colour = LINE[role or "dropped"]
+            width = 1.6 if role in (None, "plain", "dropped") else 4
+            for outline, fill in zip(outlines, ("none", colour), strict=False):
+                style = f'fill="{fill}" stroke="{colour}" stroke-width="{width}"'
+                parts.append(f'<path d="{outline}" {style} stroke-linejoin="round"/>')
+        for role, node in self.ends.items():
+            if node in self.centres:
+                x, y = self.centres[node]
+                parts.append(dot(x, y, self.radius + 4.5, FILL[role], LINE[role]))
+        for node, (x, y) in self.centres.items():
+            role = nodes.get(node, "plain")
+            parts.append(dot(x, y, self.radius, FILL[role], LINE[role]))
+        parts.append(self._words)
+        for node, note in notes.items():
+            x, y, anchor = self._note_places[node]
+            parts.append(text(x, y, note, 12, LINE["expanded"], anchor, bold=True, halo=True))
+        return svg(self.width, self.height, "".join(parts), "A graph")
+
+    def _bent(self, u: State, v: State) -> bool:
+        return self.directed and (v, u) in self.costs
+
+    def _along(self, u: State, v: State, share: Any) -> np.ndarray:
+        """Points on the edge from u to v, which matplotlib bends as a quadratic curve."""
+        a, b, t = self.centres[u], self.centres[v], np.reshape(share, (-1, 1))
+        sideways = BEND * self._bent(u, v) * (b - a)[::-1] * (-1, 1)
+        return a + t * (b - a) + 2 * t * (1 - t) * sideways
+
+    def _place_words(self) -> None:
+        """Find room for costs, names and notes, and make the card just large enough."""
+        centres = np.array(list(self.centres.values()))
+        taken, cost_places = centres, {}
+        for edge in (edge for edge, cost in self.costs.items() if cost):
+            options = self._along(*edge, [0.5, 0.4, 0.6, 0.3, 0.7])
+            room = np.linalg.norm(options[:, None] - taken, axis=2).min(axis=1)
+            cost_places[edge] = options[np.minimum(room, 24).argmax()]
+            taken = np.vstack([taken, cost_places[edge]])
+        roads = [self._along(*edge, np.linspace(0, 1, 24)) for edge in self.costs]
+        blots = [taken + shift for shift in ((-10, 0), (10, 0), (0, -8), (0, 8))]
+        sizes = {
+            n: (44.0, 14.0) if self.inside else (max(text_width(name), 44), 28.0)
+            for n, name in enumerate(self.names.values())
+        }
+        labels = place_labels(centres, sizes, np.vstack(roads + 3 * blots), self.radius + 2)
+        corners = [labels[n] + np.multiply(sizes[n], side) for n in sizes for side in (-0.5, 0.5)]
+        extent = np.vstack([*corners, *roads, centres - self.radius - 4, centres + self.radius + 4])
+        shift = 10 - extent.min(axis=0)
+        self.width, self.height = np.ceil(np.ptp(extent, axis=0) + 20).tolist()
+        self.centres = dict(zip(self.centres, centres + shift, strict=True))
+
+        words, self._note_places = [], {}
+        for edge, place in cost_places.items():
+            x, y = place + shift
+            words.append(text(x, y, self.costs[edge], 12, MUTED, halo=True))
+        for n, (node, name) in enumerate(self.names.items()):
+            (x, y), (node_x, node_y), half = labels[n] + shift, self.centres[node], sizes[n][0] / 2
+            side = 0 if abs(x - node_x) < half else 1 if x > node_x else -1
+            x, anchor = x - side * half, ("middle", "start", "end")[side]
+            if self.inside:
+                words.append(text(node_x, node_y, name, 14, bold=True))
+                self._note_places[node] = (x, y, anchor)
+            else:  # the name keeps close to its node, whether or not there is a note
+                up = -7 if y < node_y - 14 else 7
+                words.append(text(x, y - up, name, 13, INK, anchor, halo=True))
+                self._note_places[node] = (x, y + up, anchor)
+        self._words = "".join(words)
+
+    def _draw_edges(self) -> None:
+        """Let networkx draw each edge, and keep the outlines of its line and its arrowhead."""
+        fig = Figure(figsize=(self.width / 72, self.height / 72), dpi=72)  # a point to a pixel
+        ax = fig.add_axes((0, 0, 1, 1))
+        for bend in (False, True):
+            edges = [edge for edge in self.costs if self._bent(*edge) == bend]
+            arrows = nx.draw_networkx_edges(
+                nx.DiGraph(edges),
+                self.centres,
+                edges,
+                ax=ax,
+                arrowstyle="-|>" if self.directed else "-",
+                arrowsize=15,
+                connectionstyle=f"arc3,rad={BEND * bend}",
+                node_size=np.pi * (self.radius + 4 * self.directed) ** 2,
+            )
+            for edge, arrow in zip(edges, arrows, strict=True):
+                arrow.set(gid=f"edge{list(self.costs).index(edge)}", sketch_params=None)
+        ax.set(xlim=(0, self.width), ylim=(self.height, 0))
+        ax.set_axis_off()
+        file = StringIO()
+        fig.savefig(file, format="svg", bbox_inches=fig.bbox_inches, pad_inches=0)
+        groups = dict(re.findall(r'<g id="edge(\d+)">(.*?)</g>', file.getvalue(), flags=re.S))
+        self._outlines = {
+            edge: [_compact(d) for d in re.findall(r' d="([^"]*)"', groups.get(str(n), ""))]
+            for n, edge in enumerate(self.costs)
+        }
+
+
+def can_label(graph_map: Any) -> bool:
+    """Is this `GraphMap` small enough for a `GraphDrawing`?"""
+    return len(graph_map.graph) <= MOST_NODES and graph_map.graph.number_of_edges() <= MOST_EDGES
+
+
+def _cheapest_edges(graph: nx.Graph, weight: str | None) -> dict[Edge, str]:
+    """Each edge's cost as text. No search takes a loop, or the dearer of two parallel edges."""
+    costs: dict[Edge, list[Any]] = {}
+    for u, v, data in graph.edges(data=True):
+        if u != v:
+            costs.setdefault((u, v), []).extend([data[weight]] if weight in data else [])
+    return {edge: number_text(min(given)) if given else "" for edge, given in costs.items()}
+
+
+def _compact(outline: str) -> str:
+    return " ".join(re.sub(r"(\.\d)\d+", r"\1", outline).split())

@@ -1,0 +1,189 @@
+"""The pieces of HTML and SVG that views are made of. A user's text always stays text."""
+
+import re
+import unicodedata
+from base64 import b64encode
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from html import escape
+from typing import Any
+
+from aisearch.views.palette import FAINT, FILL, INK, LINE, PAPER
+
+FONT = "Helvetica, Arial, sans-serif"
+CARD = f"max-width:100%;height:auto;border:1px solid {FAINT};border-radius:6px;vertical-align:top"
+RULE = "1px solid rgba(128,128,128,0.35)"  # shows on light and dark pages alike
+
+
+@dataclass(frozen=True, repr=False)
+class Picture:
+    """A still picture. It shows in a notebook, and `html` fits any page or `ipywidgets.HTML`."""
+
+    html: str
+
+    def _repr_html_(self) -> str:
+        # Jupyter strips inline SVG from a notebook that it does not trust, but keeps images.
+        html = re.sub(r'<svg [^>]*?aria-label="([^"]*)".*?</svg>', _as_image, self.html, flags=re.S)
+        # The classes keep MathJax away from names that hold a dollar sign.
+        return f'<div class="tex2jax_ignore mathjax_ignore">{html}</div>'
+
+    def __repr__(self) -> str:
+        return "<picture>"
+
+
+def _as_image(drawing: re.Match[str]) -> str:
+    data = b64encode(drawing[0].encode()).decode()
+    return f'<img alt="{drawing[1]}" style="max-width:100%" src="data:image/svg+xml;base64,{data}">'
+
+
+def plain(words: Any) -> str:
+    """`words` as markup. XML has no place for control characters, so they become spaces.
+
+    >>> plain("a < b\\n")
+    'a &lt; b '
+    """
+    return escape(re.sub(r"[\x00-\x1f\ud800-\udfff\ufffe\uffff]", " ", str(words)))
+
+
+def shorten(words: str, most: int) -> str:
+    return words if len(words) <= most else words[: most - 1] + "…"
+
+
+def counted(count: int, noun: str) -> str:
+    """
+    >>> counted(1, "state"), counted(1200, "state")
+    ('1 state', '1,200 states')
+    """
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def row(*parts: str) -> str:
+    """Side by side, as far as the page is wide."""
+    style = "display:inline-block;vertical-align:top;max-width:100%;margin:0 12px 6px 0"
+    return "<div>" + "".join(f'<div style="{style}">{part}</div>' for part in parts) + "</div>"
+
+
+def titled(title: str, html: str) -> str:
+    return f'<div style="font-weight:bold;line-height:1.9">{plain(title)}</div>{html}'
+
+
+def paragraph(words: str) -> str:
+    return f'<div style="font-size:15px;line-height:1.45;margin:4px 0">{plain(words)}</div>'
+
+
+def table(
+    header: Sequence[Any], rows: Iterable[Sequence[Any]], roles: Sequence[str | None] | None = None
+) -> str:
+    """A table whose first column holds names, and the others numbers. A role tints a row."""
+
+    def cells(tag: str, values: Sequence[Any], role: str | None) -> str:
+        tint = f"background-color:{FILL[role]};color:{INK};" if role else ""
+        style = f"{tint}padding:3px 10px;border-bottom:{RULE};text-align:"
+        return "".join(
+            f'<{tag} style="{style}{"right" if column else "left"}">{plain(value)}</{tag}>'
+            for column, value in enumerate(values)
+        )
+
+    lines = [cells("th", header, None)]
+    lines += [cells("td", values, roles[n] if roles else None) for n, values in enumerate(rows)]
+    body = "".join(f"<tr>{cells}</tr>" for cells in lines)
+    style = "border-collapse:collapse;font-size:14px;line-height:1.35;margin:0"
+    return f'<table style="{style}">{body}</table>'
+
+
+def legend(meanings: Mapping[str, str]) -> str:
+    """A key to the colours: what each role means here."""
+    swatch = "display:inline-block;width:10px;height:10px;border-radius:7px;margin-right:5px"
+    keys = "".join(
+        f'<span style="margin-right:14px;white-space:nowrap"><span style="{swatch};'
+        f'background-color:{FILL[role]};border:2px solid {LINE[role]};vertical-align:middle">'
+        f"</span>{plain(words)}</span> "
+        for role, words in meanings.items()
+    )
+    return f'<div style="font-size:13px;line-height:1.9">{keys}</div>'
+
+
+def stats(figures: Mapping[str, Any]) -> str:
+    """A few figures in large type, each above its name."""
+    return row(
+        *(
+            f'<div style="font-size:20px;font-weight:bold;line-height:1.3">{plain(value)}</div>'
+            f'<div style="font-size:13px;line-height:1.3;margin-right:14px">{plain(name)}</div>'
+            for name, value in figures.items()
+        )
+    )
+
+
+def image(png: bytes, width: float | None = None, description: str = "A picture") -> str:
+    size = f' width="{width:.0f}"' if width else ""
+    source = f"data:image/png;base64,{b64encode(png).decode()}"
+    return f'<img alt="{plain(description)}"{size} style="{CARD}" src="{source}">'
+
+
+def svg(width: float, height: float, body: str, description: str = "A drawing") -> str:
+    """A white card, which shrinks to fit the page."""
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" role="img" aria-label="{plain(description)}" '
+        f'width="{width:.0f}" height="{height:.0f}" viewBox="0 0 {width:.0f} {height:.0f}" '
+        f'font-family="{FONT}" style="max-width:100%;height:auto;vertical-align:top">'
+        f'<rect x="0.5" y="0.5" width="{width - 1:.0f}" height="{height - 1:.0f}" rx="6" '
+        f'fill="{PAPER}" stroke="{FAINT}"/>{body}</svg>'
+    )
+
+
+def text(
+    x: float,
+    y: float,
+    words: Any,
+    size: float = 13,
+    colour: str = INK,
+    anchor: str = "middle",
+    bold: bool = False,
+    halo: bool = False,
+) -> str:
+    """Words whose middle is at height `y`. A halo keeps them legible over lines."""
+    extras = ' font-weight="bold"' * bold
+    extras += (
+        f' stroke="{PAPER}" stroke-width="4" stroke-linejoin="round" paint-order="stroke"' * halo
+    )
+    return (
+        f'<text x="{x:.1f}" y="{y + 0.35 * size:.1f}" font-size="{size:.3g}" fill="{colour}" '
+        f'text-anchor="{anchor}"{extras}>{plain(words)}</text>'
+    )
+
+
+def text_width(words: str, size: float = 13) -> float:
+    """About how wide `words` will be. Only the browser knows its fonts."""
+    ems = (
+        1 if unicodedata.east_asian_width(c) in "WF" or c in "MWm"
+        else 0.3 if c in " .,:;'/()iljtfrI"
+        else 0.7 if c.isupper()
+        else 0.57
+        for c in words
+    )  # fmt: skip
+    return size * sum(ems)
+
+
+def box(
+    x: float, y: float, width: float, height: float, role: str = "plain", radius: float = 4
+) -> str:
+    return (
+        f'<rect x="{x:.1f}" y="{y:.1f}" width="{width:.1f}" height="{height:.1f}" '
+        f'rx="{radius:.1f}" fill="{FILL[role]}" stroke="{LINE[role]}" stroke-width="1.3"/>'
+    )
+
+
+def line(
+    x1: float, y1: float, x2: float, y2: float, colour: str = FAINT, width: float = 1.5
+) -> str:
+    return (
+        f'<path d="M{x1:.1f} {y1:.1f}L{x2:.1f} {y2:.1f}" stroke="{colour}" '
+        f'stroke-width="{width}" stroke-linecap="round"/>'
+    )
+
+
+def dot(x: float, y: float, radius: float, fill: str, outline: str = PAPER) -> str:
+    return (
+        f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{radius}" fill="{fill}" stroke="{outline}" '
+        'stroke-width="2"/>'
+    )
