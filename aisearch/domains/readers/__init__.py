@@ -5,7 +5,7 @@ from aisearch.domains.readers.files import FilePath
 from aisearch.domains.readers.graphs import read_graph, read_network
 from aisearch.domains.readers.mazes import Maze, Scenario, read_grid, read_scenarios
 from aisearch.domains.readers.network import Network
-from aisearch.domains.readers.node_tables import read_heuristic
+from aisearch.domains.readers.node_tables import read_heuristic, read_positions
 
 __all__ = [
     "FilePath",
@@ -17,5 +17,6 @@ __all__ = [
     "read_grid",
     "read_heuristic",
     "read_network",
+    "read_positions",
     "read_scenarios",
 ]

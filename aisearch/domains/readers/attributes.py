@@ -6,11 +6,9 @@ from collections.abc import Hashable
 from functools import lru_cache
 from typing import Any
 
-from aisearch.domains.readers.edge_lists import COST_WORDS
 from aisearch.domains.readers.files import FileError, show
-from aisearch.domains.readers.headers import ROW_NUMBERS
+from aisearch.domains.readers.headers import COST_WORDS, ROW_NUMBERS, X_WORDS, Y_WORDS
 from aisearch.domains.readers.network import Network
-from aisearch.domains.readers.node_tables import X_WORDS, Y_WORDS
 from aisearch.domains.readers.values import Numbers, is_number, keyword
 
 _USUAL_COSTS = ["weight", "cost", "length", "distance"]  # the first that a file has is the cost

@@ -4,7 +4,7 @@ import math
 import re
 
 from aisearch.domains.readers.files import FileError, FilePath, fault, reading, show
-from aisearch.domains.readers.tables import Row, read_table
+from aisearch.domains.readers.tables import WORKBOOKS, Row, read_table
 
 MAX_BOARD_BYTES = 1_000_000
 _BLANKS = {"", "_", "__", "-", "--", ".", "*", "x", "b", "□", "blank"}
@@ -12,10 +12,10 @@ _TILE = re.compile(r"([0-9]{1,6})(?:[.,]0+)?")
 _WORD = re.compile(r"[^\W\d_]{2}")
 
 
-def read_board(path: FilePath) -> list[list[int]]:
+def read_board(path: FilePath, *, sheet: str | None = None) -> list[list[int]]:
     """The rows of the board in a text file or a workbook, with 0 for the blank."""
     with reading(path, MAX_BOARD_BYTES) as file:
-        rows = _board_rows(read_table(file).rows)
+        rows = _board_rows(read_table(file, sheet).rows)
         size = _stated_size(rows)
         if size:
             stated, *rows = rows
@@ -30,7 +30,7 @@ def read_board(path: FilePath) -> list[list[int]]:
             raise fault(stated.line, message)
         for row in rows:
             # A workbook does not store an empty cell at the end of a row.
-            if len(row.cells) + file.suffix.lower().startswith(".xls") < width:
+            if len(row.cells) + (file.suffix.lower() in WORKBOOKS) < width:
                 message = f"this row has {row.width} tiles, but another has {width}."
                 raise fault(row.line, f"{message} Write _ for the blank.")
         return [[_tile(row.cell(i), row.line) for i in range(width)] for row in rows]
@@ -41,7 +41,12 @@ def _board_rows(rows: list[Row]) -> list[Row]:
     found: list[Row] = []
     for line, cells in rows:
         text = " ".join(cell or "_" for cell in cells)
-        if not found and _WORD.search(text.lower().replace("blank", "")):
+        numbers = sum(map(str.isdecimal, cells))
+        is_row = numbers > 1 and len(cells) == len(rows[-1].cells)  # with a mistyped tile
+        if _WORD.search(text.lower().replace("blank", "")) and not is_row:
+            if found:
+                advice = "Keep one board in a file, and give its goal as goal=."
+                raise fault(line, f"{show(text)} is not a row of tiles. {advice}")
             continue
         if not re.search(r"[\[\]()/]", text):
             found.append(Row(line, tuple(part for cell in cells for part in cell.split() or [""])))
@@ -56,13 +61,13 @@ def _board_rows(rows: list[Row]) -> list[Row]:
 
 def _stated_size(rows: list[Row]) -> tuple[int, int] | None:
     """The rows and columns that a first line such as "3", "2 3" or "4x4" gives."""
-    text = " ".join(rows[0].cells).strip()
+    text = " ".join(rows[0].cells).rstrip()
     match = re.fullmatch(r"([1-9]\d?)(?:(?: | ?[x×] ?)([1-9]\d?))?", text)
     if not match or len(rows) == 1:
         return None
     size = int(match[1]), int(match[2] or match[1])
     widths = {_spread(row).width for row in rows[1:]}
-    if _spread(rows[0]).width == 2 == max(widths):
+    if _spread(rows[0]).width == 2 >= max(widths):
         # On a board two tiles wide this may be the first row; if so, its tiles are not repeated.
         tiles = {cell for row in rows[1:] for cell in _spread(row).cells}
         if not tiles & set(_spread(rows[0]).cells):

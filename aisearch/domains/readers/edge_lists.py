@@ -1,25 +1,19 @@
 """A graph from a table with one edge in each row."""
 
+from itertools import zip_longest
+
 from aisearch.domains.readers import headers
 from aisearch.domains.readers.files import fault, show
 from aisearch.domains.readers.network import Network
-from aisearch.domains.readers.tables import Row, Table, usual_width
+from aisearch.domains.readers.tables import SPACE, Row, Table, usual_width
 from aisearch.domains.readers.values import Numbers, checked_names, is_number, keyword
 
-_NOUNS = ["", "node", "city", "town", "vertex", "state", "id", "name"]
-_FROM = {w + n for w in ["from", "source", "src", "start", "origin"] for n in _NOUNS}
-_FROM |= {"u", "tu", "von", "de", "desde", "parent"}
-_TO = {w + n for w in ["to", "target", "dst", "dest", "destination", "end"] for n in _NOUNS}
-_TO |= {"v", "den", "nach", "vers", "hasta", "child", "neighbour", "neighbor"}
-_FROM |= {noun + mark for noun in _NOUNS[1:] for mark in "1a"}
-_TO |= {noun + mark for noun in _NOUNS[1:] for mark in "2b"}
-COST_WORDS = ["cost", "weight", "length", "distance", "dist", "km", "time", "value", "w"]
 _ONE_WAY = dict.fromkeys(["directed", "yes", "y", "true", "1"], True)
 _ONE_WAY |= dict.fromkeys(["undirected", "no", "n", "false", "0", ""], False)
 
 
 def edge_list_network(table: Table, directed: bool, weight: str | None) -> Network:
-    header, data = _find_data(table.rows)
+    header, data = _known_header(table) or _find_data(table.rows)
     source, target, cost = _find_columns(header, data, weight)
     first_lines: dict[str, int] = {}
     for row in data:
@@ -57,33 +51,47 @@ def _refuse_two_costs(network: Network, lines: list[int]) -> None:
         )
 
 
+def _known_header(table: Table) -> tuple[Row | None, list[Row]] | None:
+    """The header and the edges, if some row near the top says "from" and "to"."""
+    rows, width = table.rows, usual_width(table.rows)
+    top = [row for row in rows[: headers.MAX_TITLE_ROWS] if row.width > 1]
+    for row, below in zip_longest(top, top[1:]):
+        is_title = table.separator == SPACE and row.width > width
+        is_title |= bool(below and headers.ends_named(below) and below.width >= 3)
+        if is_title or not headers.ends_named(row):
+            continue
+        index = rows.index(row)
+        header, data = headers.split_at(rows, index + 1, row)
+        # "u v" and "Start End" may be edges too, and then their nodes turn up again.
+        is_edge = row.width == 2 and _mentions(rows[:index] + data, set(row.cells))
+        above = {other.cells[0] for other in rows[:index] if other.width == row.width}
+        if not is_edge and not _mentions(data, above):
+            return header, data
+    return None
+
+
 def _find_data(rows: list[Row]) -> tuple[Row | None, list[Row]]:
-    """The header, if there is one, and the rows that are edges."""
-    for index, row in enumerate(rows[: headers.MAX_TITLE_ROWS]):
-        ends = headers.columns_called(row, _FROM)[:1] + headers.columns_called(row, _TO)[:1]
-        if len(ends) == 2 and not any(map(is_number, row.cells)):
-            header, data = headers.split_at(rows, index + 1, row)
-            # "u v" and "Start End" may be edges too, and then their nodes turn up again.
-            others = rows[:index] + data
-            if row.width > 2 or not _mentions(others, {row.cells[end] for end in ends}):
-                if not _mentions(data, {r.cells[0] for r in rows[:index] if r.width == row.width}):
-                    return header, data
+    """The edges, and the header if there is one in words that we do not know."""
     width = usual_width(rows)
-    start = headers.first_numeric(rows, max(width, 3))
-    if start is None or width < 3:
+    if width > 2:
+        start = headers.first_numeric(rows, width)
+    elif all(is_number(row.cells[0]) for row in rows[len(rows) // 2 :]):
+        start = headers.first_numeric(rows, 2)
+    else:
+        start = None
+    if start is None:
         start = next((index for index, row in enumerate(rows) if row.width == width > 1), None)
     if start is None:
         raise fault(rows[-1].line, f"{show(rows[-1].cells[0])} is not an edge. Write 'A,B,5'.")
-    for row in rows[:start]:
+    for index, row in enumerate(rows[:start]):
         # An edge that lacks its cost, or has a cell too many, must not pass for a title.
         ends_used = row.width > 1 and _mentions(rows[start:], set(row.cells[:2]))
         sentence = row.width > width and not is_number(row.cells[row.width - 1])
         if ends_used and not sentence and not _counts_edges(row, len(rows) - start):
-            return headers.split_at(rows, rows.index(row), None)
+            return headers.split_at(rows, index, None)
     above = rows[start - 1]
-    if start and above.width >= width and not any(map(is_number, above.cells)):
-        if above.width > width and above.width > max(len(row.cells) for row in rows[start:]):
-            return headers.split_at(rows, start, None)
+    fits = width <= above.width <= max(len(row.cells) for row in rows[start:])
+    if start and fits and not any(map(is_number, above.cells)):
         if headers.could_head_numbers(above.cells[above.width - 1]):
             return headers.split_at(rows, start, above)
         start -= 1
@@ -111,15 +119,18 @@ def _find_columns(
             return 0, 1, 2
         _check_unweighted(data)
         return 0, 1, None
-    ends = headers.columns_called(header, _FROM)[:1] + headers.columns_called(header, _TO)[:1]
-    if len(ends) < 2:
-        others = [cost, *headers.columns_called(header, [*headers.ROW_NUMBERS, *COST_WORDS])]
+    ends = headers.ends_named(header)
+    if not ends:
+        others = [
+            cost,
+            *headers.columns_called(header, [*headers.ROW_NUMBERS, *headers.COST_WORDS]),
+        ]
         ends = [column for column in range(header.width) if column not in others][:2]
     if len(ends) < 2:
         raise fault(header.line, f"{show(header.cells)} does not head edges. Write 'from,to,cost'.")
     if cost is None:
         taken = [*ends, *headers.columns_called(header, ["oneway", "directed"])]
-        cost = headers.number_column(header, data, taken, COST_WORDS, "weight")
+        cost = headers.number_column(header, data, taken, headers.COST_WORDS, "weight")
     return ends[0], ends[1], cost
 
 

@@ -49,12 +49,17 @@ class _Reader:
         self.graph_data: dict[str, Any] | None = None
 
     def start(self, tag: str, given: dict[str, str]) -> None:
-        self.text.clear()
         match tag.rpartition(" ")[2]:
             case "data":
+                self.text.clear()
                 self.key = self.key_names.get(given.get("key", ""), given.get("key", ""))
-            case "node" | "edge" | "key" as kind:
-                self.open.append((given, self.defaults["all"] | self.defaults.get(kind, {})))
+            case "default" | "NodeLabel" | "EdgeLabel":
+                self.text.clear()
+            case "node" | "edge" as kind:
+                self.text.clear()
+                self.open.append((given, self.defaults["all"] | self.defaults[kind]))
+            case "key":
+                self.open.append((given, {}))
             case "graph":
                 if self.graph_data is not None:
                     raise FileError("a second graph starts here. Keep one in each file.")
@@ -72,7 +77,8 @@ class _Reader:
         match tag.rpartition(" ")[2]:
             case "data" | "default" | "NodeLabel" | "EdgeLabel" as kind:
                 if text := "".join(self.text).strip():
-                    data[self.key if kind == "data" else "label"] = text
+                    data[{"data": self.key, "default": "default"}.get(kind, "label")] = text
+                self.text.clear()
             case "edge":
                 self.open.pop()
                 self.collector.add_edge(_id(given, "source"), _id(given, "target"), data)
@@ -86,13 +92,12 @@ class _Reader:
             case "key":
                 self.open.pop()
                 name = self.key_names[_id(given, "id")] = given.get("attr.name", given["id"])
-                if data.get("label") and given.get("for", "all") in self.defaults:
-                    self.defaults[given.get("for", "all")][name] = data["label"]
+                if "default" in data and given.get("for", "all") in self.defaults:
+                    self.defaults[given.get("for", "all")][name] = data["default"]
             case "graph":
                 self.open.pop()
                 if len(self.open) == 1:
                     self.graph_data = data
-        self.text.clear()
 
     def network(self) -> Network:
         if self.graph_data is None:

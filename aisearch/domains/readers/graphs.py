@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Hashable, Mapping, Sequence
-from difflib import get_close_matches
+from itertools import islice
 from pathlib import Path
 
 import networkx as nx
@@ -16,6 +16,7 @@ from aisearch.domains.readers.network import Network
 from aisearch.domains.readers.node_link import node_link_network
 from aisearch.domains.readers.node_tables import table_positions
 from aisearch.domains.readers.tables import read_table
+from aisearch.search.problem import did_you_mean
 
 
 def read_network(
@@ -85,10 +86,8 @@ def _place(network: Network, places: Mapping[Hashable, Sequence[float]], geograp
     for name in network.names:
         place = places.get(name) or places.get(str(name))
         if place is None:
-            spare = [str(other) for other in places.keys() - set(network.names)]
-            near = get_close_matches(str(name), spare[:10_000], n=1)
-            advice = f"Is it {show(near[0])}?" if near else "Add it."
-            raise FileError(f"there is no position for {show(name)}. {advice}")
+            near = did_you_mean(name, islice(places.keys() - set(network.names), 10_000))
+            raise FileError(f"there is no position for {show(name)}.{near}")
         network.xy.append((place[0], place[1]))
     _check_positions(network)
 

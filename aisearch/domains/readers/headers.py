@@ -8,7 +8,22 @@ from aisearch.domains.readers.values import is_number, keyword, tidy
 
 MAX_TITLE_ROWS = 30
 ROW_NUMBERS = {"", "id", "no", "nr", "index", "row", "stt", "edge", "edgeid", "key", "osmid"}
+_NOUNS = ["", "node", "city", "town", "vertex", "state", "id", "name"]
+_FROM = {w + n for w in ["from", "source", "src", "start", "origin"] for n in _NOUNS}
+_FROM |= {"u", "tu", "von", "de", "desde", "parent"}
+_TO = {w + n for w in ["to", "target", "dst", "dest", "destination", "end"] for n in _NOUNS}
+_TO |= {"v", "den", "nach", "vers", "hasta", "child", "neighbour", "neighbor"}
+_FROM |= {noun + mark for noun in _NOUNS[1:] for mark in "1a"}
+_TO |= {noun + mark for noun in _NOUNS[1:] for mark in "2b"}
+COST_WORDS = ["cost", "weight", "length", "distance", "dist", "km", "time", "value", "w"]
+X_WORDS, Y_WORDS = ["x", "lon", "lng", "long", "longitude"], ["y", "lat", "latitude"]
 _PLACEHOLDERS = {"", "na", "nan", "null", "none", "tbd", "unknown"}
+
+
+def ends_named(row: Row) -> list[int]:
+    """The columns that this row heads "from" and "to", if it is the header of an edge list."""
+    ends = columns_called(row, _FROM)[:1] + columns_called(row, _TO)[:1]
+    return ends if len(ends) == 2 and not any(map(is_number, row.cells)) else []
 
 
 def first_numeric(rows: list[Row], width: int) -> int | None:

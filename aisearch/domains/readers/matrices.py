@@ -3,12 +3,13 @@
 from collections.abc import Hashable
 from typing import NamedTuple
 
-from aisearch.domains.readers.files import fault, show
-from aisearch.domains.readers.headers import MAX_TITLE_ROWS
+from aisearch.domains.readers.files import check_size, fault, show
+from aisearch.domains.readers.headers import MAX_TITLE_ROWS, ends_named
 from aisearch.domains.readers.network import Network
 from aisearch.domains.readers.tables import Row, Table, usual_width, without_margin
 from aisearch.domains.readers.values import Numbers, checked_names, is_number
 
+MAX_MATRIX_EDGES = 5_000_000
 _NO_EDGE = {"", "-", "–", "—", "−", ".", "_", "x", "∞", "inf", "infinity", "na", "n/a", "nan"}
 
 
@@ -21,15 +22,20 @@ def find_matrix(table: Table) -> Matrix | None:
     """The matrix that this table is, or None if it is more like an edge list."""
     rows = table.rows
     for index, row in enumerate(rows[:MAX_TITLE_ROWS]):
-        if row.width > 1 and index + 1 < len(rows):
+        if row.width < 2:
+            continue
+        if len(rows) - index <= 2 * row.width + 1:
             header, *body = without_margin(rows[index:])
             if matrix := _labelled(header, body, padded=not table.separator):
                 return matrix
-        if row.width > 1 and all(map(_is_entry, row.cells)):
+            if not ends_named(row) and (matrix := _headed(header, body)):
+                return matrix
+        if ends_named(row) and row.width == usual_width(rows):
+            return None
+        if all(map(_is_entry, row.cells)):
             if row.cells[: row.width] == (str(len(rows) - index - 1),) * 2:
                 continue  # a size line, "5 5"
-            size = rows[index - 1] if index and rows[index - 1].width == 1 else None
-            return _unlabelled(without_margin(rows[index:]), size)
+            return _unlabelled(without_margin(rows[index:]), rows[index - 1] if index else None)
     return None
 
 
@@ -45,51 +51,65 @@ def _is_gap(cell: str) -> bool:
     return cell.casefold() in _NO_EDGE or _is_zero(cell)
 
 
-def _labelled(header: Row, body: list[Row], padded: bool) -> Matrix | None:
-    """A matrix with names along the top, and either the same names down the side or none."""
-    top = list(header.cells[: header.width])
-    if len(body) > 2 * len(top):
+def _first_loop(rows: list[Row]) -> Row | None:
+    return next((row for i, row in enumerate(rows) if not _is_gap(row.cell(i))), None)
+
+
+def _headed(header: Row, body: list[Row]) -> Matrix | None:
+    """A matrix with names along the top only."""
+    top = header.cells[: header.width]
+    if any(map(is_number, top)) or not len(set(top)) == len(top) == len(body) or _first_loop(body):
         return None
-    side = [row.cells[0] for row in body]
-    wordy = not any(map(is_number, top))
-    if wordy and len(set(top)) == len(top) == len(body) == len(top) and all(map(_is_entry, side)):
-        if not all(_is_gap(row.cell(i)) for i, row in enumerate(body)):
-            return None
-        return Matrix(checked_names(dict.fromkeys(top, header.line)), body)
+    if not all(_is_entry(row.cells[0]) for row in body):
+        return None
+    return Matrix(checked_names(dict.fromkeys(top, header.line)), body)
+
+
+def _labelled(header: Row, body: list[Row], padded: bool) -> Matrix | None:
+    """A matrix with the same names along the top and down the side, in any order."""
+    side = {row.cells[0] for row in body}
+    spelling = {name.casefold(): name for name in side}
+    top = [
+        name if name in side else spelling.get(name.casefold(), name)
+        for name in header.cells[: header.width]
+    ]
     # With blanks between the cells, the empty corner leaves no cell behind.
     corner = not (top[0] in side and all(len(row.cells) > len(top) for row in body))
     names = top[corner:]
-    if len(names) < 2 or 2 * len(set(names) & set(side)) <= len(names):
+    column = {name: i for i, name in enumerate(names, 1)}
+    diagonal = [row.cell(column[row.cells[0]]) for row in body if row.cells[0] in column]
+    if 2 * len(side & column.keys()) <= len(names) or len(names) < 2:
         return None
-    if corner and is_number(top[0]):
-        return None  # numbers all over: the first row is data
-    if corner and len(top) == 3 and top[0] and not all(_is_entry(row.cell(1)) for row in body):
-        return None  # edges, such as "A,B,C" above "B,C,1"
+    # The rows of an edge list or a plain matrix can repeat the first row's cells by chance.
+    if (len(names) == 2 and len(body) != 2) or (corner and is_number(top[0])):
+        return None
+    if not all(map(_is_gap if len(names) == 2 else _is_entry, diagonal)):
+        return None
     by_name: dict[str, Row] = {}
     for line, (name, *cells) in body:
-        if name not in names or name in by_name:
+        if name not in column or name in by_name:
             raise fault(line, f"the row {show(name)} needs one column of that name, and one row.")
         if padded:  # a workbook does not store the empty cells that end a row
             cells += [""] * (len(names) - len(cells))
         by_name[name] = Row(line, tuple(cells))
-    for name in names:
-        if name not in by_name or names.count(name) > 1:
+    for i, name in enumerate(names, 1):
+        if name not in by_name or column[name] != i:
             raise fault(header.line, f"the column {show(name)} needs one row, and one column.")
     nodes = checked_names({name: by_name[name].line for name in names})
     return Matrix(nodes, [by_name[name] for name in names])
 
 
-def _unlabelled(rows: list[Row], size: Row | None) -> Matrix | None:
-    width = usual_width(rows)
-    loop = next((row for i, row in enumerate(rows) if not _is_gap(row.cell(i))), None)
+def _unlabelled(rows: list[Row], above: Row | None) -> Matrix | None:
+    width, loop = usual_width(rows), _first_loop(rows)
     # Three numbers in a row are an edge, unless they make a square with an empty diagonal.
     if width <= 3 and (loop or len(rows) not in (width, len(rows[0].cells))):
         return None
-    stated = size.cells[0] if size and size.cells[0].isdecimal() else None
-    if not stated and len(rows) > 2 * width:
+    if above and above.width == 1 and above.cells[0].isdecimal():
+        if above.cells[0].lstrip("0") != str(len(rows)):
+            message = f"the size is {show(above.cells[0])}, but {len(rows)} rows follow."
+            raise fault(above.line, message)
+    elif len(rows) > 2 * width or (loop and above and above.width == width):
         return None
-    if size and stated and stated.lstrip("0") != str(len(rows)):
-        raise fault(size.line, f"the size is {show(stated)}, but {len(rows)} rows follow.")
     if loop and all(row.width == len(rows) for row in rows):
         raise fault(
             loop.line,
@@ -130,6 +150,7 @@ def _costs(rows: list[Row], separator: str) -> dict[tuple[int, int], float]:
     costs = {}
     first_gap: dict[tuple[bool, bool], tuple[int, str]] = {}
     for i, (line, cells) in enumerate(rows):
+        check_size(len(costs), MAX_MATRIX_EDGES, "edges in a matrix")
         for j, cell in enumerate(cells[:size]):
             if i == j:
                 continue

@@ -50,7 +50,7 @@ class Scenario(NamedTuple):
     map: str
 
 
-def read_grid(path: FilePath, *, walls: str | None = None) -> Maze:
+def read_grid(path: FilePath, *, walls: str | None = None, sheet: str | None = None) -> Maze:
     """The grid in a text maze, a spreadsheet or a Moving AI map.
 
     `walls` lists the characters that are walls, for a maze that does not use the usual ones.
@@ -59,7 +59,7 @@ def read_grid(path: FilePath, *, walls: str | None = None) -> Maze:
         raise ValueError(f"walls must be a string of characters such as '1', not {show(walls)}.")
     with reading(path, MAX_GRID_BYTES) as file:
         if file.suffix.lower() in WORKBOOKS:
-            return _maze(_drawn(sheet_rows(file)), walls)
+            return _maze(_drawn(sheet_rows(file, sheet)), walls)
         lines = list(text_lines(file))
         if re.match(r"\s*type\s", next((text for _, text in lines if text.strip()), ""), re.I):
             return _moving_ai(lines, walls)
@@ -87,9 +87,9 @@ def _moving_ai(lines: Lines, walls: str | None) -> Maze:
 def _text_rows(lines: Lines) -> Lines:
     """The rows of a maze, one character for each cell."""
     last = next((text for _, text in reversed(lines) if text.strip() and not _is_prose(text)), "")
-    separator = next((mark for mark in ",;\t" if mark in last.strip()), None)
-    if separator:
-        return _drawn(list(split_lines(lines, separator)))
+    for mark in ",;\t":
+        if mark in last and all(len(cell.strip(' "')) < 2 for cell in last.split(mark)):
+            return _drawn(list(split_lines(lines, mark)))
     lines = _without_prose(lines)
     texts = [text.rstrip() for text in dedent("\n".join(text for _, text in lines)).split("\n")]
     if any("." in text or "0" in text for text in texts) and not any(
@@ -98,6 +98,8 @@ def _text_rows(lines: Lines) -> Lines:
         texts = [text[::2] for text in texts]  # "# . #" has a space between its cells
     if not any(" " in text for text in texts):
         return [(line, text) for (line, _), text in zip(lines, texts, strict=False) if text]
+    if empty := next((line for line, text in lines if not text), None):
+        raise fault(empty, "is this empty line a row of floor? Fill it with spaces, or delete it.")
     return _padded(lines)
 
 
@@ -144,6 +146,9 @@ def _maze(lines: Lines, walls: str | None) -> Maze:
     if walls is None and "1" in used:
         line = next(line for line, text in lines if "1" in text)
         raise fault(line, "is 1 a wall or floor? Pass walls='1' or walls='0'.")
+    kinds = sorted(used & set(WALLS))
+    if walls is None and len(kinds) > 1 and not set(kinds) <= set("+-|"):
+        raise FileError(f"which of {kinds} are walls? List them, as in walls={''.join(kinds)!r}.")
     width = len(lines[0][1])
     check_size(width * len(lines), MAX_GRID_CELLS, "cells")
     floor = FLOOR + "0" + STARTS + GOALS + ("1" + WALLS if walls else "")

@@ -1,16 +1,17 @@
 """Tables with one node in each row: heuristic values, and positions."""
 
 from collections.abc import Hashable
+from math import isclose
 from pathlib import Path
 
 from aisearch.domains.readers import headers
 from aisearch.domains.readers.files import FileError, FilePath, fault, reading, show
+from aisearch.domains.readers.headers import X_WORDS, Y_WORDS
 from aisearch.domains.readers.tables import SPACE, Row, Table, read_table, usual_width
-from aisearch.domains.readers.values import Numbers, checked_names, is_number
+from aisearch.domains.readers.values import Numbers, checked_names, is_number, keyword
 
 _H_WORDS = ["h", "heuristic", "hn", "hsld", "estimate", "distance", "value"]
 _NAME_WORDS = ["name", "node", "state", "city", "town", "vertex"]
-X_WORDS, Y_WORDS = ["x", "lon", "lng", "long", "longitude"], ["y", "lat", "latitude"]
 
 
 def read_heuristic(
@@ -22,7 +23,7 @@ def read_heuristic(
     """
     with reading(path) as file:
         table = read_table(file, sheet)
-        header, data = _find_data(_upright(table), numbers=1)
+        header, data = _find_data(table if column else _upright(table), numbers=1)
         name, value = 0, 1
         if column is not None:
             value = headers.named_column(header, column, data[0].line)
@@ -32,7 +33,17 @@ def read_heuristic(
             value = headers.number_column(header, data, [name], _H_WORDS, "column") or int(not name)
         headers.refuse_extra_cells(data, header.width if header else 2, "'name,h',")
         values = _by_name(data, name, [value], table.separator, "h", lowest=0)
-        return {node: h for node, (h,) in values.items()}
+        estimates = {node: h for node, (h,) in values.items()}
+        last, h = estimates.popitem()
+        if keyword(str(last)) not in ("total", "sum") or not isclose(h, sum(estimates.values())):
+            estimates[last] = h  # a state, not a spreadsheet's row of totals
+        return estimates
+
+
+def read_positions(path: FilePath) -> dict[Hashable, tuple[float, float]]:
+    """A table of `name,x,y`, as a mapping."""
+    with reading(path) as file:
+        return {node: (x, y) for node, (x, y) in table_positions(file)[0].items()}
 
 
 def table_positions(file: Path) -> tuple[dict[Hashable, list[float]], bool]:
@@ -81,9 +92,9 @@ def _find_data(table: Table, numbers: int) -> tuple[Row | None, list[Row]]:
     # A title such as "Week,3" has a number too, but the header comes after it.
     for index, row in enumerate(rows[: headers.MAX_TITLE_ROWS]):
         known = headers.columns_called(row, [*_H_WORDS, *X_WORDS, *Y_WORDS])
-        if any(known) and row.width == width and not any(map(is_number, row.cells)):
-            if 2 * index < len(rows) or index < start:
-                return headers.split_at(rows, index + 1, row)
+        near_top = 2 * index < len(rows) or index < start
+        if any(known) and near_top and row.width == width and not any(map(is_number, row.cells)):
+            return headers.split_at(rows, index + 1, row)
     # Walk up through the rows whose number is mistyped or missing, to the header.
     while start and rows[start - 1].width > 1:
         above = rows[start - 1]

@@ -22,12 +22,15 @@ MARKS = "\t;|,=:"
 GAP, SPACE = "  ", " "
 _CELL = {
     GAP: re.compile(r'"[^"]*"|\S+(?: \S+)*'),  # in aligned columns, one space is part of a name
-    SPACE: re.compile(r'"[^"]*"|\S+'),
+    SPACE: re.compile(r'"[^"]*"|\S+(?: \([^()\s]*\))?'),  # "cost (km)" is one cell
 }
 # "#1" and a spreadsheet's "#N/A" or "#REF!" are not comments: dropping them would lose a row.
 _HASH = r"#(?!\d|N/A|[A-Z/0]+[!?])"
-_COMMENT = re.compile(rf'^[\s"]*(?:{_HASH}|//|%).*|\s{_HASH}[^"]*$')
-_RULE = re.compile(r"[-=+|:\s]*[-=]{3}[-=+|:\s]*")
+_COMMENT = re.compile(
+    rf'^\s*(?:{_HASH}|"# |//|%[%\s]).*'  # a whole line
+    rf'|(?<=[\d_])\s+{_HASH}[^"]*$|\s#\s[^",;\t]*$'  # the end of one
+)
+_RULE = re.compile(r"[-=+|:\s]{3,}|```\w*")  # as in a table copied from Markdown
 _NETWORKX_WEIGHT = re.compile(r" \{(?:'weight':( [^,{}]*))?\}$")
 
 
@@ -87,7 +90,8 @@ def _content_lines(file: Path) -> Iterator[tuple[int, str]]:
             text = _COMMENT.sub("", text, count=1)
         if text.endswith("}"):
             text = _NETWORKX_WEIGHT.sub(r"\1", text)
-        if text.strip() and not (("---" in text or "===" in text) and _RULE.fullmatch(text)):
+        ruled = ("---" in text or "===" in text or "```" in text) and _RULE.fullmatch(text)
+        if text.strip() and not ruled:
             yield number, text
 
 
@@ -119,14 +123,16 @@ def split_lines(lines: Iterable[tuple[int, str]], separator: str) -> Iterator[Ro
             cells = (cell.strip('"') for cell in _CELL[separator].findall(text))
         elif '"' in text:
             # A quoted cell may run on over the next lines, which the reader then takes.
-            rest = chain([text.rstrip(" ") + "\n"], (more + "\n" for _, more in lines))
+            first = re.sub(rf'" +(?=[{separator}]|$)', '"', text)
+            rest = (more + "\n" for _, more in chain([(number, first)], lines))
             try:
-                reader = csv.reader(rest, delimiter=separator, skipinitialspace=True)
-                cells = next(reader)
+                cells = next(
+                    csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True)
+                )
             except csv.Error:
-                raise fault(number, "a quotation mark is never closed.") from None
-            if reader.line_num > 1 and cells[-1].endswith("\n"):
-                raise fault(number, "a quotation mark is never closed.")
+                raise fault(
+                    number, "a cell opens with a quote, but does not end with one."
+                ) from None
         else:
             cells = text.split(separator)
         # Interned, a name takes memory once however many rows it is in.
