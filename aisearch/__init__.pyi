@@ -18,6 +18,9 @@ from .heuristics.combine import max_of as max_of
 from .heuristics.landmarks import landmarks as landmarks
 from .heuristics.pattern_databases import additive_pdb as additive_pdb
 from .heuristics.pattern_databases import pattern_db as pattern_db
+from .heuristics.relaxation import gaschnig as gaschnig
+from .heuristics.relaxation import relax as relax
+from .heuristics.space import cost_to_go as cost_to_go
 from .kernels.cache import TableTooLargeError as TableTooLargeError
 from .kernels.cache import cached_tables as cached_tables
 from .kernels.cache import clear_cache as clear_cache

@@ -82,7 +82,7 @@ def _row(problem_name: Any, problem: Any, solver_name: Any, solver: Solver) -> l
             raise ValueError(f"The solver {solver_name!r} must return a search's result.")
         status = "solved" if result.solved else "unsolved"
     except SearchLimitError as stop:
-        result, status = stop.result or Result("", problem), "limit"
+        result, status = stop.result, "limit"
     depth = len(result.actions) if result.path else math.nan
     branching = effective_branching(result.generated, len(result.actions))
     cost = math.nan if status == "limit" else result.cost

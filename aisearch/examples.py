@@ -2,6 +2,7 @@
 
 import csv
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import networkx as nx
 
@@ -9,8 +10,13 @@ import aisearch.data
 from aisearch.domains.graphs import GraphMap, GraphRoute
 from aisearch.domains.pancakes import Pancakes
 from aisearch.domains.partition import GraphPartition
+from aisearch.domains.readers import read_graph, read_grid, read_heuristic, read_positions
 from aisearch.domains.tiles import SlidingPuzzle
-from aisearch.search.heuristic import Heuristic
+from aisearch.search.heuristic import Heuristic, as_heuristic
+from aisearch.search.problem import one_of
+
+if TYPE_CHECKING:
+    from aisearch.domains.grids import GridRoute
 
 DATA = Path(aisearch.data.__file__).parent
 
@@ -20,13 +26,14 @@ def romania(start: str = "Arad", goal: str = "Bucharest") -> GraphRoute:
 
     For another goal, h is the difference between two of those distances, which is consistent too.
     """
-    roads, table = _map("romania", directed=False), _table("romania")
-    estimates = {town: abs(table[town] - table.get(goal, 0)) for town in table}
+    roads, table = _graph("romania", directed=False), read_heuristic(DATA / "romania" / "h.csv")
+    distance, route = as_heuristic(table), GraphMap(roads).route(start, goal)
+    estimates = {town: abs(distance(town) - distance(route.goal)) for town in roads}
     # A teacher may have edited the files, so the promise is checked.
-    consistent = all(
-        abs(estimates[u] - estimates[v]) <= cost for u, v, cost in roads.graph.edges(data="weight")
-    )
-    return roads.route(start, goal, Heuristic(estimates.__getitem__, "straight line", consistent))
+    edges = roads.edges(data="weight")
+    consistent = all(abs(estimates[u] - estimates[v]) <= cost for u, v, cost in edges)
+    route.h = route.straight_line = Heuristic(estimates.__getitem__, "straight line", consistent)
+    return route
 
 
 def a_to_z() -> GraphRoute:
@@ -54,10 +61,18 @@ def reopening() -> GraphRoute:
     return _route("reopening", "S", "G")
 
 
+def maze(name: str, moves: int = 4) -> "GridRoute":
+    """The route from S to G in one of the text mazes in `data/grids/`, such as "cup"."""
+    from aisearch.domains.grids import GridMap  # here, since it loads numpy
+
+    names = sorted(path.stem for path in (DATA / "grids").glob("*.txt"))
+    free, start, goal = read_grid(DATA / "grids" / f"{one_of(name, names, 'name')}.txt")
+    return GridMap(free, moves).route(start, goal)
+
+
 def partition(parts: int = 2, equal_sizes: bool = False) -> GraphPartition:
     """The lecture's graph of 12 vertices, which starts split into 1 to 6 and 7 to 12."""
-    graph = nx.relabel_nodes(_map("partition", directed=False).graph, int)
-    return GraphPartition(graph, parts, equal_sizes)
+    return GraphPartition(_graph("partition", directed=False), parts, equal_sizes)
 
 
 def pancakes(cost: str = "size") -> Pancakes:
@@ -103,21 +118,16 @@ def rows(name: str) -> list[dict[str, str]]:
         return list(csv.DictReader(file))
 
 
-def _map(name: str, directed: bool) -> GraphMap:
-    graph = nx.DiGraph() if directed else nx.Graph()
-    for row in rows(f"{name}/edges"):
-        graph.add_edge(row["from"], row["to"], weight=int(row.get("cost", 1)))
-    places = {row["state"]: (float(row["x"]), float(row["y"])) for row in rows(f"{name}/drawing")}
-    nx.set_node_attributes(graph, places, "pos")
-    return GraphMap(graph)
-
-
-def _table(name: str) -> dict[str, float]:
-    return {row["state"]: int(row["h"]) for row in rows(f"{name}/h")}
+def _graph(name: str, directed: bool) -> nx.Graph:
+    """The places are for drawing only, so they go under `pos`, not under x and y."""
+    graph = read_graph(DATA / name / "edges.csv", directed)
+    nx.set_node_attributes(graph, read_positions(DATA / name / "drawing.csv"), "pos")
+    return graph
 
 
 def _route(name: str, start: str, goal: str) -> GraphRoute:
-    return _map(name, directed=True).route(start, goal, _table(name))
+    table = read_heuristic(DATA / name / "h.csv")
+    return GraphMap(_graph(name, directed=True)).route(start, goal, table)
 
 
 def _lecture_puzzles(name: str) -> list[SlidingPuzzle]:

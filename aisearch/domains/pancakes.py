@@ -1,6 +1,6 @@
 """Sorting a stack of pancakes by flipping its top."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import pairwise
 
 from aisearch.search.heuristic import ZERO, Heuristic
@@ -42,6 +42,11 @@ class Pancakes:
             (count, state[count - 1 :: -1] + state[count:], count if self.cost == "size" else 1)
             for count in range(2, len(state) + 1)
         ]
+
+    @property
+    def predecessors(self) -> Callable[[Pile], list[Successor]] | None:
+        """A flip undoes itself. Under a subclass's own rules we cannot tell."""
+        return self.successors if is_stock(self) else None
 
     def label(self, state: Pile) -> str:
         return " ".join(map(str, state))

@@ -100,15 +100,18 @@ class _Choices:
 
 
 class _RememberingStack(Stack):
-    """Leaves out a node whose state was met before by a path that is as good."""
+    """Leaves out a node whose state was expanded before, by a path that is as good."""
 
     def walk(self, bound: float | None = None) -> Iterator[Node]:
-        cheapest: dict[State, float] = {}
+        self.cheapest: dict[State, float] = {}
         for node in super().walk(bound):
-            if cheaper(node.g, cheapest.get(node.state, math.inf)):
-                self.result.reopened += node.state in cheapest
-                cheapest[node.state] = node.g
-                self.stored = len(cheapest)
+            if cheaper(node.g, self.cheapest.get(node.state, math.inf)):
                 yield node
             else:
                 self.note("duplicate")
+
+    def expand(self, node: Node, best_first: bool = False) -> None:
+        super().expand(node, best_first)
+        self.result.reopened += node.state in self.cheapest
+        self.cheapest[node.state] = node.g
+        self.stored = len(self.cheapest)

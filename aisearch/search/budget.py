@@ -85,7 +85,7 @@ class Budget:
             f"{result.algorithm} {cause}. {advice}Try a stronger heuristic, a weight above 1 "
             "if a costlier path will do, or a higher limit."
         )
-        raise SearchLimitError(result.reason, result)
+        raise SearchLimitError(result)
 
     def _show_progress(self, result: Result) -> None:
         if self._bar is None:

@@ -1,7 +1,7 @@
 """The frontier of a best-first search, and the kind that keeps a trace."""
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from heapq import heappop, heappush
 
 from aisearch.search.problem import Node, State, Successor, cheaper
@@ -11,25 +11,37 @@ Priority = Callable[[State, float], float]
 
 
 class Frontier(set[Node]):
-    """The nodes that wait to be expanded. `take` gives the one with the lowest f."""
+    """The nodes that wait to be expanded. `take` gives the one with the lowest f.
+
+    Nodes of equal rank share a queue, first in, first out. So states are never compared, and
+    where ties are common the heap stays small.
+    """
+
+    __slots__ = ("arrivals", "f", "heap", "queues", "sign")
 
     def __init__(self, f: Priority, tie_break: str) -> None:
         self.f, self.sign = f, TIE_SIGNS[tie_break]
-        self.heap: list[tuple[float, float, int, Node]] = []
+        self.queues: dict[tuple[float, float], list[Node]] = {}
+        self.heap: list[tuple[float, float, Iterator[Node]]] = []
         self.arrivals = 0
 
     def put(self, node: Node) -> None:
-        # The arrival number settles the last ties, so states are never compared.
-        self.arrivals = arrival = self.arrivals + 1
-        heappush(self.heap, (self.f(node.state, node.g), self.sign * node.g, arrival, node))
+        rank = self.f(node.state, node.g), self.sign * node.g
+        queue = self.queues.get(rank)
+        if queue is None:
+            self.queues[rank] = queue = []
+            heappush(self.heap, (rank[0], rank[1], iter(queue)))
+        queue.append(node)
         self.add(node)
+        self.arrivals += 1
 
     def take(self) -> Node:
-        node = heappop(self.heap)[3]
-        while node not in self:  # removing from a heap is slow, so removed nodes linger there
-            node = heappop(self.heap)[3]
-        self.discard(node)
-        return node
+        while True:
+            for node in self.heap[0][2]:  # goes on from where the last call stopped
+                if node in self:  # a removed node lingers in its queue
+                    self.discard(node)
+                    return node
+            del self.queues[heappop(self.heap)[:2]]
 
 
 class RecordingFrontier(Frontier):

@@ -1,6 +1,9 @@
 """What a search takes: a problem, and the numbers that it may hand over."""
 
 import difflib
+import heapq
+import sys
+import unicodedata
 from collections.abc import Iterable
 from decimal import Decimal
 from numbers import Integral, Rational, Real
@@ -61,12 +64,16 @@ def cheaper(cost: float, other: float) -> bool:
 
 def non_negative(value: Any, what: str) -> Any:
     """`value` as a Python number, since numpy's small integers overflow in sums."""
+    if type(value) is float and value >= 0:
+        return value  # the checks below are slow
     if isinstance(value, Integral):
         value = int(value)
     elif isinstance(value, Real | Decimal) and not isinstance(value, Rational):
         value = float(value)
-    if not (isinstance(value, Real) and float(value) >= 0):
+    if not isinstance(value, Real) or value != value or value < 0:
         raise ValueError(f"{what} is {value!r}; it must be a number, zero or more.")
+    if not isinstance(value, float) and abs(value) > sys.float_info.max:
+        raise ValueError(f"{what} is too large for a float.")
     return value
 
 
@@ -120,9 +127,22 @@ def label(problem: Any, state: State) -> str:
 def did_you_mean(name: Any, known: Iterable[Any]) -> str:
     """A sentence with the nearest names, or nothing if none is near.
 
-    >>> did_you_mean("arrad", ["Arad", "Sibiu"])
-    " Did you mean 'Arad'?"
+    >>> did_you_mean("da nang", ["Đà Nẵng", "Huế"])
+    " Did you mean 'Đà Nẵng'?"
     """
-    by_text = {str(other).casefold(): other for other in known}
-    near = difflib.get_close_matches(str(name).casefold(), by_text, n=3)
+    wanted = _plain_letters(name)
+    pairs = {wanted[start : start + 2] for start in range(min(len(wanted), 40))}
+    by_text = {_plain_letters(other): other for other in known}
+    # difflib is too slow for the names of a whole road map, so it sees a shortlist.
+    shortlist = heapq.nlargest(500, by_text, key=lambda text: sum(map(text.__contains__, pairs)))
+    near = difflib.get_close_matches(wanted, shortlist, n=3)
     return f" Did you mean {' or '.join(repr(by_text[text]) for text in near)}?" if near else ""
+
+
+def _plain_letters(name: Any) -> str:
+    """Without case or accents. Unicode counts đ as a letter of its own."""
+    text = str(name).casefold()
+    if text.isascii():
+        return text
+    letters = unicodedata.normalize("NFKD", text.replace("đ", "d"))
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))

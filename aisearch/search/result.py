@@ -92,9 +92,12 @@ class Result:
 class SearchLimitError(RuntimeError):
     """A search ran out of its budget. `result` holds the work so far, with its trace."""
 
-    def __init__(self, message: str, result: Result | None = None) -> None:
-        super().__init__(message)
+    def __init__(self, result: Result) -> None:
+        super().__init__(result)
         self.result = result
+
+    def __str__(self) -> str:
+        return self.result.reason
 
 
 def number_text(value: float) -> str:

@@ -1,7 +1,7 @@
 """The check on what a user's problem hands to a search."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from itertools import islice
 from typing import Any
 
@@ -33,8 +33,8 @@ def checked_successors(problem: Problem) -> Callable[[State], list[Successor]]:
 
 
 def _as_list(produced: Any, state: State) -> list[Successor]:
-    if produced is None:
-        raise ValueError(f"successors({state!r}) returned None. Return [] for a dead end.")
+    if not isinstance(produced, Iterable):
+        raise ValueError(f"successors({state!r}) returned {produced!r}, not a list of successors.")
     successors = list(islice(produced, MOST_SUCCESSORS))
     if len(successors) == MOST_SUCCESSORS:
         raise ValueError(f"{state!r} has {MOST_SUCCESSORS:,} successors or more; that is too many.")
