@@ -1,0 +1,38 @@
+"""The options of `aisearch grade`. The grader itself is imported only when it runs."""
+
+import argparse
+from pathlib import Path
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.description = (
+        "Run each student's notebook in a sandbox and check its answers. Writes the marks, a "
+        "feedback page for each student, and the class's commonest mistakes."
+    )
+    add = parser.add_argument
+    add("folder", type=Path, help="a folder or zip of notebooks, as from Moodle or Canvas")
+    add("-o", "--output", type=Path, default=Path("grades.csv"), help="default: grades.csv")
+    add("--lesson", action="append", help="grade only this lesson, such as 03; may be repeated")
+    add("--exercises", type=Path, metavar="FOLDER", help="a folder of your own exercises")
+    add("--seed", type=int, help="repeat an earlier run's instances; default: fresh ones")
+    add("-j", "--jobs", type=int, help="notebooks at a time; default: what cores and memory allow")
+    add(
+        "--time-limit",
+        type=float,
+        default=20,
+        metavar="SECONDS",
+        help="for one cell, and twice this for one check; default: 20",
+    )
+    add("--memory", type=float, default=2, metavar="GB", help="for one notebook; default: 2")
+    add(
+        "--no-sandbox",
+        action="store_true",
+        help="run students' code unconfined, with all your rights; the limits still hold",
+    )
+
+
+def run(arguments: argparse.Namespace) -> int:
+    """Grade the class. The status is 1 if the grader itself failed on some notebook."""
+    from aisearch.exercises.grading.running import grade
+
+    return grade(arguments)
