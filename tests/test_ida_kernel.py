@@ -47,8 +47,8 @@ def no_trial(monkeypatch):
 @pytest.fixture
 def short_slices(monkeypatch):
     """Even a small search is then shared among threads."""
-    monkeypatch.setattr(tile_threads, "FIRST_QUOTA", 7)
-    monkeypatch.setattr(tile_threads, "SLICE_SECONDS", 0)
+    monkeypatch.setattr(tile_threads, "LEAST_QUOTA", 7)
+    monkeypatch.setattr(tile_threads, "SHARES", 10**9)
     monkeypatch.setattr(tile_threads, "THREADS", 3)
 
 

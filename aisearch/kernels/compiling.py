@@ -18,12 +18,12 @@ class Kernel:
     folder. It notices edits only to the function's own file, so keep its helpers there.
     """
 
-    def __init__(self, function: Callable[..., Any], purpose: str) -> None:
+    def __init__(self, function: Callable[..., Any], purpose: str, **options: Any) -> None:
         self.purpose = purpose
         try:
-            self.compiled = njit(function, cache=True, nogil=True)
+            self.compiled = njit(function, cache=True, nogil=True, **options)
         except RuntimeError:  # no folder at all can be written
-            self.compiled = njit(function, nogil=True)
+            self.compiled = njit(function, nogil=True, **options)
 
     def __call__(self, *arguments: Any) -> Any:
         if not self.compiled.overloads:
@@ -41,9 +41,9 @@ class Kernel:
             self.compiled.compile(types)
 
 
-def kernel(purpose: str) -> Callable[[Callable[..., Any]], Kernel]:
+def kernel(purpose: str, **options: Any) -> Callable[[Callable[..., Any]], Kernel]:
     """Decorate a kernel's entry point. `purpose` completes the message "Compiling ..."."""
-    return lambda function: Kernel(function, purpose)
+    return lambda function: Kernel(function, purpose, **options)
 
 
 class _Announcer(event.Listener):

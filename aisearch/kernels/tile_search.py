@@ -3,7 +3,8 @@
 A board is one byte for each cell, in four 64-bit words. A node is one integer that holds its g,
 its h and its last move. The loop works on a stack of such nodes, so it can pause at any node, and
 a stack can be cut in two for two threads. Indexes are unsigned, which spares numba's test for
-negative ones.
+negative ones. Nothing is allocated, so `_nrt=False` can turn off reference counts, for which
+threads would queue.
 """
 
 from typing import Any
@@ -17,15 +18,18 @@ from aisearch.kernels.compiling import kernel
 from aisearch.kernels.pattern_index import SPLIT
 
 WORDS = 4
-G_SHIFT, H_SHIFT = 24, 8  # a node is g << G_SHIFT | h << H_SHIFT | move
+TILES = 32
+# From the top, a node's bits are: g, its number among its siblings, h, and the move.
+G_SHIFT, MEMO_SHIFT, H_SHIFT = 24, 22, 8
 NO_MOVE = 0  # fills the place of a child that does not exist; its h is infinite
 H_VALUES = 1 << 10
 
 # The columns of the table of moves. A move's children, and their cells, are listed last first.
 CELL, SWAP, CHILD_COUNT, CHILDREN, CHILD_CELLS, MOVE_COLUMNS = 0, 1, 5, 6, 10, 16
 
-# The columns of a look-up's row in `sources`.
-ADDRESS, TERM, STRIDE, HIGH_RANKS = range(4)
+# A look-up's wire has four numbers, then two rows of TILES for each move. One row is the change to
+# its key for each tile. The other holds where its jumps are, and the cells that the tile passes.
+KEY, TERM, STRIDE, HIGH_RANKS, STEPS = range(5)
 # A look-up's key holds the set of occupied cells, the entry last read, and the rest of the index.
 ENTRY_SHIFT, REST_SHIFT = 25, 33
 
@@ -45,7 +49,7 @@ def _byte_at(context: Any, address: Any) -> Any:
     return types.uint8(types.int64), generate
 
 
-@njit(forceinline=True)
+@njit(forceinline=True, _nrt=False)
 def _slot(keys: np.ndarray, words: np.ndarray, at: Any) -> Any:
     """The row of a hash table that holds the board at `words[at:]`, or else a free row."""
     rows, width = uint64(keys.shape[0]), keys.shape[1]
@@ -65,7 +69,17 @@ def _slot(keys: np.ndarray, words: np.ndarray, at: Any) -> Any:
     return row
 
 
-@kernel("the hash table of boards")
+@njit(_nrt=False)
+def _set_ceilings(ceilings: np.ndarray, weighted: np.ndarray, next_bound: float) -> None:
+    """For each g, the least h that can neither be within the bound nor lower the next one."""
+    h = H_VALUES // 2
+    for g in range(len(ceilings)):
+        while h > 0 and g + weighted[h - 1] >= next_bound:
+            h -= 1
+        ceilings[g] = h
+
+
+@kernel("the hash table of boards", _nrt=False)
 def locate(keys: np.ndarray, boards: np.ndarray, rows: np.ndarray, add: bool) -> None:
     """Note the `rows` of boards, given as flat words, in a hash table that has room for them."""
     width = keys.shape[1]
@@ -75,13 +89,14 @@ def locate(keys: np.ndarray, boards: np.ndarray, rows: np.ndarray, add: bool) ->
             keys[row, w] = boards[i * width + w]
 
 
-@kernel("IDA* for sliding tiles")
+@kernel("IDA* for sliding tiles", _nrt=False)
 def explore(
     # The state of one depth-first search.
     stack: np.ndarray,
-    memos: np.ndarray,  # for each node on the stack, the terms' sums and the look-ups' keys
+    memos: np.ndarray,  # by depth and sibling: the terms' sums, then the look-ups' keys
     boards: np.ndarray,  # the current path: the board at depth g is number g + 1
     cells: np.ndarray,  # the same memory, as bytes
+    ceilings: np.ndarray,
     top: int,
     # Its limits.
     within: float,  # the greatest f that counts as within the bound
@@ -93,11 +108,10 @@ def explore(
     moves: np.ndarray,
     gains: np.ndarray,
     terms: int,
-    sources: np.ndarray,
+    addresses: np.ndarray,
+    reach: int,
     readers: np.ndarray,
-    steps: np.ndarray,
-    crossed: np.ndarray,
-    jumps: np.ndarray,
+    wires: np.ndarray,
     ranks: np.ndarray,
     weighted: np.ndarray,  # W * h, for each h
     # The endgame database.
@@ -118,8 +132,8 @@ def explore(
     generated, the greatest g expanded, the next bound, and the room left for transpositions.
     """
     status, expanded, generated, deepest, g = FINISHED, 0, 0, -1, 0
-    width = memos.shape[1]
-    parent = uint64(memos.shape[0] - 1)  # a spare row, since a child takes its parent's place
+    width = uint64(len(addresses))
+    _set_ceilings(ceilings, weighted, next_bound)
     while top > 0:
         top -= 1
         node = stack[uint64(top)]
@@ -141,7 +155,9 @@ def explore(
             exact = distances[row] if endgame_keys[row, 0] != 0 else beyond[uint64(g & 1)]
             f = g + weighted[exact]
         if f > within:
-            next_bound = min(next_bound, f)
+            if f < next_bound:
+                next_bound = f
+                _set_ceilings(ceilings, weighted, next_bound)
             continue
         if away == 0:
             status = FOUND
@@ -169,45 +185,51 @@ def explore(
         expanded += 1
         generated += moves[move + uint64(CHILD_COUNT)]
         deepest = max(deepest, g)
-        # Each child is written to the stack, and stays only if its f is low enough to matter.
-        # No branch depends on f, so the processor never guesses wrong or waits for a table.
-        if terms == 0:
-            for i in range(3 if g else 4):
+        # Each child is written to the stack, and stays only if its h is low enough to matter.
+        # No branch depends on h, so the processor never guesses wrong or waits for a table.
+        ceiling, deeper = ceilings[uint64(g + 1)], g + 1 << G_SHIFT
+        if terms == 0 and g > 0:
+            for i in range(3):
                 child = moves[move + uint64(CHILDREN + i)]
                 mover = cells[old + uint64(moves[move + uint64(CHILD_CELLS + i)])]
-                child_h = h + gains[uint64(child) * uint64(32) + mover]
-                stack[uint64(top)] = g + 1 << G_SHIFT | child_h << H_SHIFT | child
-                top += g + 1 + weighted[uint64(child_h)] < next_bound
+                child_h = h + gains[uint64(child) * uint64(TILES) + mover]
+                stack[uint64(top)] = deeper | child_h << H_SHIFT | child
+                top += child_h < ceiling
             continue
 
-        for j in range(width):
-            memos[parent, j] = memos[uint64(top), j]
-        here = at * uint64(8)
-        for i in range(moves[move + uint64(CHILD_COUNT)]):
-            child = moves[move + uint64(CHILDREN + i)]
-            mover = cells[old + uint64(moves[move + uint64(CHILD_CELLS + i)])]
-            place, m = uint64(top), uint64(child)
+        children = moves[move + uint64(CHILD_COUNT)]
+        parent = uint64(node >> MEMO_SHIFT) * width
+        for i in range(children):
+            child = uint64(moves[move + uint64(CHILDREN + i)])
+            mover = uint64(cells[old + uint64(moves[move + uint64(CHILD_CELLS + i)])])
+            memo = uint64(4 * (g + 1) + i) * width
             for j in range(width):
-                memos[place, j] = memos[parent, j]
-            for j in range(readers[mover, 0]):
-                lookup = readers[mover, uint64(j + 1)]
-                column = uint64(terms) + lookup
-                known = memos[parent, column]
-                key = known + steps[lookup, m, mover]
-                for k in range(crossed.shape[2] - 1):
-                    other = cells[here + crossed[lookup, m, uint64(k + 1)]]
-                    key += jumps[lookup, crossed[lookup, m, 0], mover, other]
-                low = uint64(key & (1 << SPLIT) - 1)
+                memos[memo + j] = memos[parent + j]
+            reader = mover * width
+            while readers[reader] >= 0:
+                wire = uint64(readers[reader])
+                reader += uint64(1)
+                column = uint64(wires[wire + uint64(KEY)])
+                known = memos[parent + column]
+                step = wire + uint64(STEPS) + child * uint64(2 * TILES)
+                key = known + wires[step + mover]
+                jumps = uint64(wires[step + uint64(TILES)]) + mover * uint64(TILES)
+                for k in range(reach):
+                    other = cells[at * uint64(8) + uint64(wires[step + uint64(TILES + 1 + k)])]
+                    key += wires[jumps + other]
                 high = (key & (1 << ENTRY_SHIFT) - 1) >> SPLIT
-                rank = ranks[low] + ranks[uint64(sources[lookup, HIGH_RANKS] + high)]
-                index = rank * sources[lookup, STRIDE] + (key >> REST_SHIFT)
-                entry = int64(_byte_at(sources[lookup, ADDRESS] + index))
+                rank = ranks[uint64(key & (1 << SPLIT) - 1)]
+                rank += ranks[uint64(wires[wire + uint64(HIGH_RANKS)] + high)]
+                index = rank * wires[wire + uint64(STRIDE)] + (key >> REST_SHIFT)
+                entry = int64(_byte_at(addresses[column] + index))
                 change = entry - (known >> ENTRY_SHIFT & 255)
-                memos[place, column] = key + (change << ENTRY_SHIFT)
-                memos[place, uint64(sources[lookup, TERM])] += change
-            child_h = 0
-            for j in range(terms):
-                child_h = max(child_h, memos[place, j])
-            stack[place] = g + 1 << G_SHIFT | child_h << H_SHIFT | child
-            top += g + 1 + weighted[uint64(child_h)] < next_bound
+                memos[memo + column] = key + (change << ENTRY_SHIFT)
+                memos[memo + uint64(wires[wire + uint64(TERM)])] += change
+        for i in range(children):
+            memo, child_h = uint64(4 * (g + 1) + i) * width, 0
+            for j in range(max(terms, 1)):
+                child_h = max(child_h, memos[memo + uint64(j)])
+            child = moves[move + uint64(CHILDREN + i)]
+            stack[uint64(top)] = deeper | i << MEMO_SHIFT | child_h << H_SHIFT | child
+            top += child_h < ceiling
     return status, top, g, expanded, generated, deepest, next_bound, room

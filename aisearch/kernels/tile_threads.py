@@ -4,28 +4,29 @@ Slices may run in any order, but they are reported in depth-first order. So the 
 counts are those of a single thread, and the caller can stop after any slice.
 """
 
-from collections.abc import Generator, Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from collections.abc import Callable, Generator, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from math import ceil
-from threading import Lock
+from threading import Condition, Lock
 from time import perf_counter
-from typing import NamedTuple
 
 import numpy as np
 from numba import config
 
 from aisearch.kernels import tile_search
 from aisearch.kernels.board_tables import Endgame, Transpositions
-from aisearch.kernels.tile_search import FOUND, H_VALUES, PAUSED, TABLE_FULL, WORDS
+from aisearch.kernels.tile_search import FOUND, H_VALUES, TABLE_FULL, WORDS
 from aisearch.kernels.tile_wiring import Wiring
 
 THREADS = config.NUMBA_NUM_THREADS  # the cores that this process may use
 SLICE_SECONDS = 0.01
-FIRST_QUOTA = 1 << 14  # expansions in a slice; doubled until a slice is long enough
+LEAST_QUOTA = 2000  # expansions in a slice; fewer are not worth a thread
+SHARES = 8 * THREADS  # a slice is this small a part of the work so far, since it may be wasted
 
 
-class Slice(NamedTuple):
+@dataclass(eq=False, slots=True)
+class Slice:
     """Some work done, in which a child counts as generated once its parent is expanded."""
 
     status: int
@@ -40,27 +41,74 @@ class _Branches:
 
     def __init__(self, depth: int, memo_width: int) -> None:
         self.stack = np.empty(3 * depth + 8, np.int64)
-        self.memos = np.empty((len(self.stack) + 1, memo_width), np.int64)
+        self.memos = np.empty((depth + 1, 4, memo_width), np.int64)
+        self.ceilings = np.empty(depth + 1, np.int64)
         self.boards = np.empty((depth + 2) * WORDS, np.int64)
         self.depth, self.top = depth, 1
 
     def shed(self) -> "_Branches":
         """Give away the node at the bottom of the stack, which would be searched last."""
-        last = _Branches(self.depth, self.memos.shape[1])
-        last.stack[0], last.memos[0] = self.stack[0], self.memos[0]
-        above = ((self.stack[0] >> tile_search.G_SHIFT) + 1) * WORDS
-        last.boards[:above] = self.boards[:above]
+        last = _Branches(self.depth, self.memos.shape[2])
+        g = self.stack[0] >> tile_search.G_SHIFT
+        last.stack[0], last.memos[g] = self.stack[0], self.memos[g]
+        last.boards[: (g + 1) * WORDS] = self.boards[: (g + 1) * WORDS]
         self.top -= 1
         self.stack[: self.top] = self.stack[1 : self.top + 1]
-        self.memos[: self.top] = self.memos[1 : self.top + 1]
         return last
 
 
-@dataclass(eq=False)
-class _Job:
-    branches: _Branches | None  # until its slice has run
-    running: Future[Slice] | None = None
-    done: Slice | None = None
+class _Crew:
+    """Threads that take the earliest branches left, so that little is done past the goal."""
+
+    def __init__(self, branches: _Branches, run: Callable[[_Branches], Slice]) -> None:
+        self.run = run
+        self.line: list[_Branches | Slice] = [branches]  # in depth-first order
+        self.taken: set[_Branches] = set()
+        self.change = Condition()
+
+    def slices(self) -> Iterator[Slice]:
+        """Work alongside the helpers, and report each slice once all before it are done."""
+        with ThreadPoolExecutor(THREADS - 1) as pool:
+            try:
+                helpers = [pool.submit(self._help) for _ in range(THREADS - 1)]
+                while self.line:
+                    if isinstance(first := self.line[0], Slice):
+                        with self.change:
+                            del self.line[0]
+                        yield first
+                    elif not self._work():
+                        for helper in filter(Future.done, helpers):
+                            helper.result()  # raises what the helper raised
+            finally:
+                with self.change:
+                    self.line.clear()
+                    self.change.notify_all()
+
+    def _help(self) -> None:
+        while self.line:
+            self._work()
+
+    def _work(self) -> bool:
+        """Run one slice if there is one to take, or else wait for a change."""
+        with self.change:
+            free = (job for job in self.line if type(job) is _Branches and job not in self.taken)
+            branches = next(free, None)
+            if branches is None:
+                self.change.wait(SLICE_SECONDS if self.line else 0)
+                return False
+            self.taken.add(branches)
+        done = self.run(branches)
+        with self.change:
+            self.taken.remove(branches)
+            if branches in self.line:
+                at = self.line.index(branches)
+                if done.status == FOUND:
+                    self.line[at:] = [done]
+                else:
+                    rest = [branches, branches.shed()] if branches.top > 1 else [branches]
+                    self.line[at : at + 1] = [done, *rest] if branches.top else [done]
+            self.change.notify_all()
+        return True
 
 
 class TileSearch:
@@ -69,9 +117,9 @@ class TileSearch:
     def __init__(self, wiring: Wiring, weight: float, transpositions: Transpositions) -> None:
         self.wiring, self.transpositions = wiring, transpositions
         self.weighted = weight * np.arange(H_VALUES, dtype=float)
-        self.weighted[H_VALUES // 2 :] = np.inf
         self.endgame = np.zeros((1, 1), np.int64), np.zeros(1, np.uint8), -2, np.zeros(2, np.uint8)
-        self.quota, self.iteration = FIRST_QUOTA, 0
+        self.iteration = self.expanded = 0
+        self.longest: float = LEAST_QUOTA  # the expansions that fill SLICE_SECONDS
         self.within = self.next_bound = np.inf
         self.lock = Lock()
 
@@ -96,47 +144,22 @@ class TileSearch:
         # Where a limit bites, and what a transposition table holds, depends on the order of work.
         alone = self.transpositions.size or max_expanded < np.inf or max_depth < within + 1
         while branches.top:
-            done = self._run(branches, ceil(min(self.quota, max_expanded)))
+            done = self._run(branches, max_expanded)
             max_expanded -= done.expanded
             yield done
             if done.status == TABLE_FULL:
                 self.transpositions.make_room()
             elif branches.top and THREADS > 1 and not alone:
-                yield from self._share(branches)
+                yield from _Crew(branches, self._run).slices()
                 return
 
-    def _share(self, branches: _Branches) -> Iterator[Slice]:
-        """Idle threads take the earliest jobs, so little is done past the goal."""
-        jobs, busy = [_Job(branches)], {}
-        with ThreadPoolExecutor(THREADS) as pool:
-            while jobs:
-                for job in jobs:
-                    if len(busy) > THREADS:  # one waits in line, so that no thread has to
-                        break
-                    if job.branches and not job.running:
-                        job.running = pool.submit(self._run, job.branches, self.quota)
-                        busy[job.running] = job
-                for future in wait(busy, return_when=FIRST_COMPLETED).done:
-                    job = busy.pop(future)
-                    job.done, rest, job.branches = future.result(), job.branches, None
-                    if job not in jobs or rest is None:
-                        continue
-                    after = jobs.index(job) + 1
-                    if job.done.status == FOUND:
-                        del jobs[after:]
-                    elif job.done.status == PAUSED:
-                        parts = [rest, rest.shed()] if rest.top > 1 else [rest]
-                        jobs[after:after] = map(_Job, parts)
-                while jobs and (done := jobs[0].done):
-                    del jobs[0]
-                    yield done
-
-    def _run(self, branches: _Branches, quota: int) -> Slice:
+    def _run(self, branches: _Branches, most: float = np.inf) -> Slice:
+        quota = ceil(min(most, self.longest, max(LEAST_QUOTA, self.expanded // SHARES)))
         table, boards, started = self.transpositions, branches.boards, perf_counter()
         cells = boards.view(np.uint8)
         status, branches.top, g, expanded, generated, deepest, next_bound, table.room = (
             tile_search.explore(
-                branches.stack, branches.memos, boards, cells, branches.top,
+                branches.stack, branches.memos.ravel(), boards, cells, branches.ceilings, branches.top,
                 self.within, self.next_bound, quota, branches.depth,
                 *self.wiring.arrays, self.weighted, *self.endgame,
                 table.keys, table.values, table.horizon, table.room, self.iteration,
@@ -144,7 +167,8 @@ class TileSearch:
         )  # fmt: skip
         with self.lock:
             self.next_bound = min(self.next_bound, next_bound)
-        if expanded == self.quota and perf_counter() - started < SLICE_SECONDS / 2:
-            self.quota = 2 * expanded
+            self.expanded += expanded
+            if expanded == quota > 0:
+                self.longest = quota * SLICE_SECONDS / max(perf_counter() - started, 1e-6)
         path = cells.reshape(-1, 8 * WORDS)[1 : g + 2, : self.wiring.cells].copy()
         return Slice(status, expanded, generated, deepest, path)

@@ -8,15 +8,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from math import factorial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from aisearch.kernels import tile_search as layout
-from aisearch.kernels.pattern_index import SPLIT, Term, set_ranks
+from aisearch.kernels.pattern_index import Lookup, Term, set_ranks
+from aisearch.kernels.tile_search import TILES
 
 Neighbours = tuple[tuple[int, ...], ...]  # for each cell, where the blank can go, in order
-TILES = 32
 SPARE_CELL = 8 * layout.WORDS - 1  # off the board, so it always holds 0
 
 
@@ -46,6 +46,12 @@ class _Pattern(NamedTuple):
     cells: tuple[int, ...]
     blank: bool
 
+    @property
+    def stride(self) -> int:
+        """The entries for each set of occupied cells."""
+        size = len(self.tiles)
+        return factorial(size) * (len(self.cells) - size if self.blank else 1)
+
 
 class Wiring:
     """The arrays of one search, and the node that it starts from."""
@@ -62,30 +68,37 @@ class Wiring:
         pairs, moves = _moves(neighbours)
         self.first_move = pairs.index((start.index(0),) * 2)
 
-        # Held here for as long as the kernel may read their tables by address.
-        self.lookups: list[Any] = [lookup for term in terms for lookup in term.lookups]
-        shapes = tuple(
-            each if isinstance(each, Tally) else _Pattern(each.tiles, each.cells, each.blank)
-            for each in self.lookups
-        )
-        gains, sources, *updates = _updates(neighbours, shapes)
-        sources = sources.copy()
-        owners = [number for number, term in enumerate(terms) for _ in term.lookups]
-        sums, keys = [-term.penalty for term in terms], []
-        for lookup, owner, source in zip(self.lookups, owners, sources, strict=True):
-            source[layout.ADDRESS], source[layout.TERM] = lookup.table.ctypes.data, owner
-            rest = lookup.position(start)
-            entry, occupied = int(lookup.table[rest]), 0
-            if not isinstance(lookup, Tally):
-                rest %= int(source[layout.STRIDE])
-                occupied = sum(1 << lookup.cells[start.index(tile)] for tile in lookup.tiles)
-            keys.append(rest << layout.REST_SHIFT | entry << layout.ENTRY_SHIFT | occupied)
-            sums[owner] += entry
+        self.terms = terms  # held for as long as the kernel may read their tables by address
+        shapes = tuple(tuple(map(_shape, term.lookups)) for term in terms)
+        gains, *updates = _updates(neighbours, shapes)
+        sums, keys, addresses = [], [], [0] * len(terms)
+        for term in terms:
+            entries, term_keys = zip(
+                *(_first_key(each, start) for each in term.lookups), strict=True
+            )
+            sums.append(sum(entries) - term.penalty)
+            keys += term_keys
+            addresses += [lookup.table.ctypes.data for lookup in term.lookups]
         self.h, self.memo = max(0, *sums), sums + keys
 
         # A lone plain sum needs no table: the kernel adds each move's gain to h.
-        plain = len(self.lookups) == 1 and self.lookups[0].table is _IDENTITY
-        self.arrays = (self.goal, moves, gains, 0 if plain else len(terms), sources, *updates)
+        plain = len(keys) == 1 and terms[0].lookups[0].table is _IDENTITY
+        count = 0 if plain else len(terms)
+        self.arrays = (self.goal, moves, gains, count, np.array(addresses, np.int64), *updates)
+
+
+def _shape(lookup: Lookup | Tally) -> Tally | _Pattern:
+    return lookup if isinstance(lookup, Tally) else _Pattern(*lookup[1:])
+
+
+def _first_key(lookup: Lookup | Tally, start: Sequence[int]) -> tuple[int, int]:
+    """A look-up's entry for the start, and its key there."""
+    rest, shape = lookup.position(start), _shape(lookup)
+    entry, occupied = int(lookup.table[rest]), 0
+    if isinstance(shape, _Pattern):
+        rest %= shape.stride
+        occupied = sum(1 << shape.cells[start.index(tile)] for tile in shape.tiles)
+    return entry, rest << layout.REST_SHIFT | entry << layout.ENTRY_SHIFT | occupied
 
 
 def words(board: Sequence[int]) -> np.ndarray:
@@ -112,51 +125,44 @@ def _moves(neighbours: Neighbours) -> tuple[list[tuple[int, int]], np.ndarray]:
 
 
 @lru_cache(maxsize=16)
-def _updates(
-    neighbours: Neighbours, shapes: tuple[Tally | _Pattern, ...]
-) -> tuple[np.ndarray, ...]:
+def _updates(neighbours: Neighbours, terms: tuple[tuple[Tally | _Pattern, ...], ...]) -> tuple:
     """What each move of each tile does to each look-up's key."""
     pairs, cells = _moves(neighbours)[0], len(neighbours)
     slides = [(move, to, was) for move, (to, was) in enumerate(pairs) if to != was]
-    patterns = [shape for shape in shapes if isinstance(shape, _Pattern)]
-    reach = max(abs(to - was) for _, to, was in slides) if patterns else 1
-    sizes = sorted({len(pattern.tiles) for pattern in patterns})
-    ranks = np.concatenate([set_ranks(0)[0], *(set_ranks(size)[1] for size in sizes)])
+    shapes = [(term, shape) for term, lookups in enumerate(terms) for shape in lookups]
+    sizes = sorted({len(shape.tiles) for _, shape in shapes if isinstance(shape, _Pattern)})
+    ranks = [set_ranks(0)[0], *(set_ranks(size)[1] for size in sizes)]
+    reach = max(abs(to - was) for _, to, was in slides) - 1 if sizes else 0
 
-    sources = np.zeros((len(shapes), 4), np.int64)
-    readers = np.zeros((cells, len(shapes) + 1), np.uint32)  # how many read a tile, then which
-    steps = np.zeros((len(shapes), len(pairs), cells), np.int64)
-    # Whether the tile moves towards the table's higher cells, then the cells that it passes over.
-    crossed = np.full((len(shapes), len(pairs), reach), SPARE_CELL, np.uint8)
-    crossed[:, :, 0] = 0
-    jumps = np.zeros((len(shapes), 2, cells, cells), np.int64)
-    for number, shape in enumerate(shapes):
+    jumps_at = layout.STEPS + len(pairs) * 2 * TILES
+    wires = np.zeros((len(shapes), jumps_at + 2 * TILES**2), np.int64)
+    readers = np.full((cells, len(terms) + len(shapes)), -1)  # the wires that each tile touches
+    for number, (term, shape) in enumerate(shapes):
+        wire, at = wires[number], number * wires.shape[1]
+        wire[layout.KEY], wire[layout.TERM] = len(terms) + number, term
+        steps, passes = wire[layout.STEPS : jumps_at].reshape(-1, 2, TILES).swapaxes(0, 1)
+        passes[:, 0], passes[:, 1:] = at + jumps_at, SPARE_CELL
         if isinstance(shape, Tally):
             for move, to, was in slides:
-                steps[number, move] = shape.weights[:, to] - shape.weights[:, was]
-            steps[number] <<= layout.REST_SHIFT
+                steps[move, :cells] = shape.weights[:, to] - shape.weights[:, was]
+            steps <<= layout.REST_SHIFT
         else:
-            size = len(shape.tiles)
-            sources[number, layout.STRIDE] = factorial(size) * (cells - size if shape.blank else 1)
-            sources[number, layout.HIGH_RANKS] = (1 << SPLIT) + sizes.index(size) * len(
-                set_ranks(size)[1]
-            )
-            _wire_pattern(shape, slides, steps[number], crossed[number], jumps[number])
-        for tile in np.flatnonzero(steps[number].any(axis=0)):
-            readers[tile, 0] += 1
-            readers[tile, readers[tile, 0]] = number
-
-    gains = np.zeros((len(pairs), TILES), np.int16)
-    gains[:, :cells] = steps[0] >> layout.REST_SHIFT
+            wire[layout.STRIDE] = shape.stride
+            wire[layout.HIGH_RANKS] = sum(map(len, ranks[: 1 + sizes.index(len(shape.tiles))]))
+            _wire_pattern(shape, slides, steps, passes, wire[jumps_at:].reshape(2, TILES, TILES))
+        for tile in np.flatnonzero(steps[:, :cells].any(axis=0)):
+            readers[tile, readers[tile].argmin()] = at
+        if number == 0:
+            gains = (steps >> layout.REST_SHIFT).astype(np.int16)
     gains[layout.NO_MOVE] = layout.H_VALUES // 2
-    return gains.ravel(), sources, readers, steps, crossed, jumps, ranks
+    return gains.ravel(), reach, readers.ravel(), wires.ravel(), np.concatenate(ranks)
 
 
 def _wire_pattern(
     pattern: _Pattern,
     slides: list[tuple[int, int, int]],
     steps: np.ndarray,
-    crossed: np.ndarray,
+    passes: np.ndarray,
     jumps: np.ndarray,
 ) -> None:
     """Fill in the changes to `pattern_index.entry_index` for one look-up."""
@@ -168,7 +174,8 @@ def _wire_pattern(
         steps[move] = (was - to) * unit
         steps[move, tiles] += (1 << to) - (1 << was) + (unit if to > was else -unit)
         between = [pattern.cells.index(cell) for cell in range(min(to, was) + 1, max(to, was))]
-        crossed[move, : 1 + len(between)] = [to > was, *between]
+        passes[move, 0] += TILES**2 * (to > was)  # the jumps of a rising tile come second
+        passes[move, 1 : 1 + len(between)] = between
     jumps[1][:, tiles] = unit
     for slot, tile in enumerate(tiles):
         for other_slot, other in enumerate(tiles):
