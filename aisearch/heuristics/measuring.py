@@ -93,7 +93,8 @@ def explained(h: Heuristic, problem: Any) -> Heuristic:
 
 def estimates(h: Heuristic, problem: Any, states: list[State], exact: bool) -> np.ndarray:
     """The value of `h` at each state."""
-    estimate, values = explained(h, problem).estimate, []
+    estimate = explained(h, problem).estimate
+    values: list[float] = []
     with progress_bar("Estimating", len(states)) as bar:
         for first in range(0, len(states), BATCH):
             values.extend(map(estimate, states[first : first + BATCH]))

@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from aisearch.domains.boards import Board, Shape
+from aisearch.domains.boards import Board, Shape, blank_moves
 from aisearch.domains.grids import GridMap, GridRoute
-from aisearch.domains.tiles import SlidingPuzzle, blank_moves
+from aisearch.domains.tiles import SlidingPuzzle
 from aisearch.heuristics.space import MAX_STATES, cost_to_go
 from aisearch.search.best_first import astar
 from aisearch.search.heuristic import Heuristic
@@ -30,7 +30,7 @@ class Relaxation(NamedTuple):
     heuristic: Heuristic
 
 
-@dataclass(frozen=True)
+@dataclass
 class RelaxedPuzzle:
     """A tile may move to a cell that is adjacent and blank, less the rules that are `dropped`.
 

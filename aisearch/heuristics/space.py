@@ -221,12 +221,12 @@ class _Walk:
             nonlocal room
             room -= BYTES_PER_NODE + sys.getsizeof(state)
             if room < 0:
-                raise SearchLimitError("The goal is too far off.")
+                raise MemoryError
             return guide(state)
 
         try:
             return greedy(self.problem, h, max_expanded=limit).path
-        except SearchLimitError:
+        except (SearchLimitError, MemoryError):
             return []
 
 

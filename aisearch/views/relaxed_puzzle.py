@@ -1,0 +1,73 @@
+"""The sliding puzzle with its rules switched off, solved move by move."""
+
+from typing import Any
+
+import ipywidgets as widgets
+
+from aisearch.domains.tiles import SlidingPuzzle
+from aisearch.heuristics.relaxation import RelaxedPuzzle, gaschnig, relax
+from aisearch.search.best_first import astar
+from aisearch.views.display import View, controls_row
+from aisearch.views.markup import box, row, stats, svg, text, titled
+from aisearch.views.palette import FAINT
+from aisearch.views.player import Player
+from aisearch.views.states import draw_state
+
+CELL = 64
+MOST_CELLS = 9  # the real puzzle, too, must be solved on the spot
+RULES = {"adjacent": "The target cell must be adjacent", "blank": "The target cell must be blank"}
+
+
+def drop_rules(puzzle: SlidingPuzzle) -> View:
+    """Switch off the puzzle's rules, and play an optimal solution of what is left."""
+    if not isinstance(puzzle, SlidingPuzzle) or len(puzzle.goal) > MOST_CELLS:
+        raise ValueError(f"This view needs a SlidingPuzzle of at most {MOST_CELLS} cells.")
+    real = astar(puzzle, puzzle.linear_conflict)
+    if not real.solved:
+        raise ValueError(real.reason)
+    boxes = {
+        rule: widgets.Checkbox(True, description=words, indent=False)
+        for rule, words in RULES.items()
+    }
+    player, out = Player(0, "Move"), widgets.HTML()
+    formulas = (puzzle.manhattan, gaschnig(puzzle), puzzle.misplaced)
+    values = {h.name: h(puzzle.initial) for h in formulas}
+    goal = titled("Goal", draw_state(puzzle, puzzle.goal, size=32).html)
+    boards: list[list[list[int]]] = []
+
+    def solve() -> None:
+        if dropped := [rule for rule, kept in boxes.items() if not kept.value]:
+            relaxed: RelaxedPuzzle = relax(puzzle, *dropped).problem
+            boards[:] = map(relaxed.piles, astar(relaxed).path)
+        else:
+            boards[:] = ([[tile] * (tile > 0) for tile in board] for board in real.path)
+        player.reset(len(boards) - 1)
+        update()
+
+    def update() -> None:
+        move = min(player.value, len(boards) - 1)
+        board = _piles(boards[move], boards[max(move - 1, 0)], puzzle.shape)
+        figures = stats({"moves under these rules": len(boards) - 1}) + stats(values)
+        out.value = row(titled(f"After move {move}" if move else "Start", board), goal, figures)
+
+    view = View([controls_row(*boxes.values()), player.widget, out])
+    view.watch(solve, *boxes.values())
+    view.watch(update, player.slider)
+    return view
+
+
+def _piles(piles: list[list[int]], before: list[list[int]], shape: Any) -> str:
+    """A board on which tiles that share a cell shrink to fit. The last to move is marked."""
+    rows, columns = shape
+    parts = [
+        f'<rect x="10" y="10" width="{columns * CELL}" height="{rows * CELL}" fill="{FAINT}"/>'
+    ]
+    for cell, pile in enumerate(piles):
+        across = 1 + (len(pile) > 1) + (len(pile) > 4)
+        side = (CELL - 4) / across
+        for place, tile in enumerate(pile):
+            x = 12 + cell % columns * CELL + place % across * side
+            y = 12 + cell // columns * CELL + place // across * side
+            parts.append(box(x, y, side, side, "plain" if tile in before[cell] else "current"))
+            parts.append(text(x + side / 2, y + side / 2, tile, 0.35 * side + 6))
+    return svg(columns * CELL + 20, rows * CELL + 20, "".join(parts), "The board")
