@@ -5,15 +5,16 @@ from typing import Any
 
 from aisearch.domains.graphs import GraphRoute
 from aisearch.domains.grids import GridRoute
+from aisearch.domains.pancakes import Pancakes
 from aisearch.domains.partition import GraphPartition
 from aisearch.search.heuristic import ZERO, HeuristicLike, as_heuristic
 from aisearch.search.problem import State, require_problem
 from aisearch.search.result import Result, number_text
 from aisearch.views.graph_drawing import GraphDrawing, can_label
 from aisearch.views.map_picture import MapPicture
-from aisearch.views.markup import Picture, counted, image, legend, paragraph, row
+from aisearch.views.markup import Picture, counted, image, legend, paragraph, row, shorten
 from aisearch.views.palette import SERIES
-from aisearch.views.states import draw_state
+from aisearch.views.states import LONGEST_NAME, draw_state
 
 LONGEST_STRIP = 32  # states of a path
 ENDS = {"start": "start", "goal": "goal"}
@@ -84,10 +85,18 @@ def partition_svg(problem: GraphPartition, drawing: GraphDrawing, state: State) 
     """The groups in their colours, and the edges between them marked. Some may be unplaced."""
     group = dict(zip(problem.vertices, state, strict=False))
     cut = [(u, v) for u, v in problem.graph.edges() if group.get(u, -1) != group.get(v, -1)]
+    keys = {f"group{n}": f"group {n}" for n in range(min(problem.parts, len(SERIES)))}
     return drawing.svg(
         {vertex: f"group{number % len(SERIES)}" for vertex, number in group.items()},
         {(u, v): "bad" for u, v in cut if u in group and v in group},
-    )
+    ) + legend(keys | {"bad": "edge between groups"})
+
+
+def move_captions(result: Result) -> list[str]:
+    """A few words for each state of the path, on how it was reached."""
+    verb = "flip " if isinstance(result.problem, Pancakes) else ""
+    moves = [f"{n}: {verb}{action}" for n, action in enumerate(result.actions, 1)]
+    return ["start", *(shorten(move, LONGEST_NAME) for move in moves)]
 
 
 def _route(route: Any, result: Result | None, h: HeuristicLike) -> str:
@@ -102,7 +111,7 @@ def _route(route: Any, result: Result | None, h: HeuristicLike) -> str:
 
 def _states(problem: Any, result: Result | None) -> str:
     if result is not None and result.path:
-        captions = ["start", *(f"{n}. {action}" for n, action in enumerate(result.actions, 1))]
+        captions = move_captions(result)
         steps = list(zip(result.path, captions, strict=True))
         if len(steps) > LONGEST_STRIP:
             steps[LONGEST_STRIP - 1 : -1] = []

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from io import StringIO
 from typing import Any
 
@@ -11,8 +12,8 @@ from matplotlib.figure import Figure
 
 from aisearch.search.problem import State
 from aisearch.search.result import number_text
-from aisearch.views.layout import fit, given_positions, place_labels, small_layout
-from aisearch.views.markup import dot, shorten, svg, text, text_width
+from aisearch.views.layout import fit, given_positions, place_labels, small_layout, spread
+from aisearch.views.markup import box, dot, shorten, svg, text, text_width
 from aisearch.views.palette import FILL, INK, LINE, MUTED
 from aisearch.views.states import LONGEST_NAME
 
@@ -40,17 +41,19 @@ class GraphDrawing:
     ) -> None:
         if not 0 < len(graph) <= MOST_NODES:
             raise ValueError(f"A labelled drawing has 1 to {MOST_NODES} nodes, not {len(graph):,}.")
-        self.directed, self.ends = graph.is_directed(), {"start": start, "goal": goal}
+        self.directed, self.start, self.goal = graph.is_directed(), start, goal
         self.names = {node: shorten(str(node), LONGEST_NAME) for node in graph}
         self.inside = all(text_width(name, 14) <= 24 for name in self.names.values())
         self.radius = (15 if self.inside else 9) * (1 if len(graph) <= 30 else 0.8)
         places = positions or given_positions(graph) or small_layout(graph, start, goal)
-        side = min(max(150 * len(graph) ** 0.5, 300), 540 if len(graph) <= 24 else 800)
+        side = min(max(150 * len(graph) ** 0.5, 300), 480 if len(graph) <= 24 else 800)
         xy = fit(np.array([places[node] for node in graph], dtype=float), side, 0.66 * side)
-        self.centres = dict(zip(graph, xy, strict=True))
+        self.centres = dict(zip(graph, spread(xy, 2 * self.radius + 24), strict=True))
         self.costs = _cheapest_edges(graph, weight)
         self._place_words()
-        self._draw_edges()
+        ends = [(*self.centres[u], *self.centres[v], self._bent(u, v)) for u, v in self.costs]
+        outlines = _draw_edges(tuple(ends), self.directed, self.radius, self.width, self.height)
+        self._outlines = dict(zip(self.costs, outlines, strict=True))
 
     @classmethod
     def of(cls, route: Any) -> "GraphDrawing":
@@ -65,7 +68,13 @@ class GraphDrawing:
     ) -> str:
         """The drawing, with a role for some nodes and edges, and a note beside some nodes."""
         nodes, edges, notes = nodes or {}, edges or {}, notes or {}
-        parts = []
+        parts, ring = [], self.radius + 4.5
+        if self.goal in self.centres:  # square, so that it differs in more than colour
+            x, y = self.centres[self.goal] - ring
+            parts.append(box(x, y, 2 * ring, 2 * ring, "goal", 3))
+        if self.start in self.centres:
+            x, y = self.centres[self.start]
+            parts.append(dot(x, y, ring, FILL["start"], LINE["start"]))
         for (u, v), outlines in self._outlines.items():
             role = edges.get((u, v)) or (None if self.directed else edges.get((v, u)))
             colour = LINE[role or "dropped"]
@@ -73,10 +82,6 @@ class GraphDrawing:
             for outline, fill in zip(outlines, ("none", colour), strict=False):
                 style = f'fill="{fill}" stroke="{colour}" stroke-width="{width}"'
                 parts.append(f'<path d="{outline}" {style} stroke-linejoin="round"/>')
-        for role, node in self.ends.items():
-            if node in self.centres:
-                x, y = self.centres[node]
-                parts.append(dot(x, y, self.radius + 4.5, FILL[role], LINE[role]))
         for node, (x, y) in self.centres.items():
             role = nodes.get(node, "plain")
             parts.append(dot(x, y, self.radius, FILL[role], LINE[role]))
@@ -110,7 +115,7 @@ class GraphDrawing:
             n: (44.0, 14.0) if self.inside else (max(text_width(name), 44), 28.0)
             for n, name in enumerate(self.names.values())
         }
-        labels = place_labels(centres, sizes, np.vstack(roads + 3 * blots), self.radius + 2)
+        labels = place_labels(centres, sizes, np.vstack(roads + 3 * blots), self.radius + 3)
         corners = [labels[n] + np.multiply(sizes[n], side) for n in sizes for side in (-0.5, 0.5)]
         extent = np.vstack([*corners, *roads, centres - self.radius - 4, centres + self.radius + 4])
         shift = 10 - extent.min(axis=0)
@@ -134,34 +139,6 @@ class GraphDrawing:
                 self._note_places[node] = (x, y + up, anchor)
         self._words = "".join(words)
 
-    def _draw_edges(self) -> None:
-        """Let networkx draw each edge, and keep the outlines of its line and its arrowhead."""
-        fig = Figure(figsize=(self.width / 72, self.height / 72), dpi=72)  # a point to a pixel
-        ax = fig.add_axes((0, 0, 1, 1))
-        for bend in (False, True):
-            edges = [edge for edge in self.costs if self._bent(*edge) == bend]
-            arrows = nx.draw_networkx_edges(
-                nx.DiGraph(edges),
-                self.centres,
-                edges,
-                ax=ax,
-                arrowstyle="-|>" if self.directed else "-",
-                arrowsize=15,
-                connectionstyle=f"arc3,rad={BEND * bend}",
-                node_size=np.pi * (self.radius + 4 * self.directed) ** 2,
-            )
-            for edge, arrow in zip(edges, arrows, strict=True):
-                arrow.set(gid=f"edge{list(self.costs).index(edge)}", sketch_params=None)
-        ax.set(xlim=(0, self.width), ylim=(self.height, 0))
-        ax.set_axis_off()
-        file = StringIO()
-        fig.savefig(file, format="svg", bbox_inches=fig.bbox_inches, pad_inches=0)
-        groups = dict(re.findall(r'<g id="edge(\d+)">(.*?)</g>', file.getvalue(), flags=re.S))
-        self._outlines = {
-            edge: [_compact(d) for d in re.findall(r' d="([^"]*)"', groups.get(str(n), ""))]
-            for n, edge in enumerate(self.costs)
-        }
-
 
 def can_label(graph_map: Any) -> bool:
     """Is this `GraphMap` small enough for a `GraphDrawing`?"""
@@ -175,6 +152,33 @@ def _cheapest_edges(graph: nx.Graph, weight: str | None) -> dict[Edge, str]:
         if u != v:
             costs.setdefault((u, v), []).extend([data[weight]] if weight in data else [])
     return {edge: number_text(min(given)) if given else "" for edge, given in costs.items()}
+
+
+@lru_cache(maxsize=16)
+def _draw_edges(
+    ends: tuple[tuple[Any, ...], ...], directed: bool, radius: float, width: float, height: float
+) -> list[list[str]]:
+    """Let networkx draw each edge, and keep the outlines of its line and its arrowhead."""
+    fig = Figure(figsize=(width / 72, height / 72), dpi=72)  # a point to a pixel
+    ax = fig.add_axes((0, 0, 1, 1))
+    for number, (x1, y1, x2, y2, bent) in enumerate(ends):
+        (arrow,) = nx.draw_networkx_edges(
+            nx.DiGraph([(0, 1)]),
+            {0: (x1, y1), 1: (x2, y2)},
+            ax=ax,
+            arrowstyle="-|>" if directed else "-",
+            arrowsize=15,
+            connectionstyle=f"arc3,rad={BEND * bent}",
+            node_size=(2 * radius) ** 2,
+            hide_ticks=False,
+        )
+        arrow.set(gid=f"edge{number}", sketch_params=None)
+    ax.set(xlim=(0, width), ylim=(height, 0))
+    ax.set_axis_off()
+    file = StringIO()
+    fig.savefig(file, format="svg", bbox_inches=fig.bbox_inches, pad_inches=0)
+    groups = re.findall(r'<g id="edge\d+">(.*?)</g>', file.getvalue(), flags=re.S)
+    return [[_compact(d) for d in re.findall(r' d="([^"]*)"', group)] for group in groups]
 
 
 def _compact(outline: str) -> str:

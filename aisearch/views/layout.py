@@ -89,6 +89,19 @@ def fit(xy: np.ndarray, width: float, height: float) -> np.ndarray:
     return (xy - xy.min(axis=0)) * scale
 
 
+def spread(xy: np.ndarray, gap: float) -> np.ndarray:
+    """Push apart the points that are nearer than `gap`, and leave the others in place."""
+    turns = np.arange(len(xy))
+    xy = xy + 1e-3 * np.column_stack([np.cos(turns), np.sin(turns)])  # for points that coincide
+    for _ in range(200):
+        apart = xy[:, None] - xy
+        distance = np.linalg.norm(apart, axis=2, keepdims=True) + gap * np.eye(len(xy))[..., None]
+        if distance.min() > gap - 1:
+            break
+        xy = xy + (apart / distance * np.maximum(gap - distance, 0)).sum(axis=1) / 3
+    return xy
+
+
 def place_labels(
     centres: np.ndarray, sizes: Mapping[int, tuple[float, float]], ink: np.ndarray, radius: float
 ) -> dict[int, np.ndarray]:

@@ -55,7 +55,8 @@ class MapPicture:
             pen.line(self._pixels(path).ravel().tolist(), COLOURS.index(LINE["path"]), width=5)
         for role, state in (("start", self.route.initial), ("goal", self.route.goal)):
             x, y = self._pixels(self.map.indices([state]))[0].tolist()
-            pen.ellipse((x - 13, y - 13, x + 13, y + 13), COLOURS.index(LINE[role]), 0, 2)
+            shape = pen.ellipse if role == "start" else pen.rectangle
+            shape((x - 13, y - 13, x + 13, y + 13), COLOURS.index(LINE[role]), 0, 2)
             pen.text((x, y), role[0].upper(), 0, self._font, "mm")
         for x, y in self._pixels(layers.get("current", path[:0])).tolist():
             colours = COLOURS.index(FILL["current"]), COLOURS.index(LINE["current"])

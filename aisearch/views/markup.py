@@ -93,9 +93,10 @@ def table(
 
 def legend(meanings: Mapping[str, str]) -> str:
     """A key to the colours: what each role means here."""
-    swatch = "display:inline-block;width:10px;height:10px;border-radius:7px;margin-right:5px"
+    swatch = "display:inline-block;width:10px;height:10px;margin-right:5px"
     keys = "".join(
         f'<span style="margin-right:14px;white-space:nowrap"><span style="{swatch};'
+        f"border-radius:{1 if role == 'goal' else 7}px;"
         f'background-color:{FILL[role]};border:2px solid {LINE[role]};vertical-align:middle">'
         f"</span>{plain(words)}</span> "
         for role, words in meanings.items()
@@ -122,11 +123,12 @@ def image(png: bytes, width: float | None = None, description: str = "A picture"
 
 def svg(width: float, height: float, body: str, description: str = "A drawing") -> str:
     """A white card, which shrinks to fit the page."""
+    width, height = round(width), round(height)
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" role="img" aria-label="{plain(description)}" '
-        f'width="{width:.0f}" height="{height:.0f}" viewBox="0 0 {width:.0f} {height:.0f}" '
+        f'width="{width}" height="{height}" viewBox="0 0 {width} {height}" '
         f'font-family="{FONT}" style="max-width:100%;height:auto;vertical-align:top">'
-        f'<rect x="0.5" y="0.5" width="{width - 1:.0f}" height="{height - 1:.0f}" rx="6" '
+        f'<rect x="0.5" y="0.5" width="{width - 1}" height="{height - 1}" rx="6" '
         f'fill="{PAPER}" stroke="{FAINT}"/>{body}</svg>'
     )
 

@@ -71,7 +71,7 @@ def board_shape(
 
 
 def _stack_shape(stack: Sequence[int | None], roles: Roles, size: float) -> Shape:
-    width, thick = size * max(3.5, len(stack) * 0.6), 0.4 * size + 5
+    width, thick = size * max(3, len(stack) * 0.6), 0.4 * size + 5
     parts = [line(0, len(stack) * thick + 2, width, len(stack) * thick + 2, MUTED, 2.5)]
     for level, pancake in enumerate(stack):
         known = pancake is not None and pancake > 0

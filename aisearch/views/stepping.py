@@ -1,0 +1,201 @@
+"""Stepping through any traced search."""
+
+import inspect
+from collections.abc import Callable
+from itertools import pairwise
+from typing import Any
+
+import ipywidgets as widgets
+import numpy as np
+
+from aisearch.domains.partition import GraphPartition
+from aisearch.search.result import Result, SearchLimitError, number_text
+from aisearch.views.display import View, controls_row
+from aisearch.views.drawing import has_map, is_labelled, move_captions, partition_svg
+from aisearch.views.graph_drawing import MOST_NODES, GraphDrawing
+from aisearch.views.map_picture import MapPicture
+from aisearch.views.markup import paragraph, table, titled
+from aisearch.views.narration import narrate
+from aisearch.views.player import Player
+from aisearch.views.replay import Replay, trace_of
+from aisearch.views.states import draw_state
+from aisearch.views.tree_drawing import WIDEST, TreeDrawing, step_legend
+
+TABLE_ROWS = 10
+BESIDE_TABLE = 900  # the widest tree that is legible there
+TITLES = {"best_first": "Frontier", "depth_first": "Current path", "climbing": "Neighbours"}
+
+
+def step_through(result: Any, tree: bool = True) -> View:
+    """Replay a search that ran with `trace=True`, even one that stopped at a limit.
+
+    >>> from aisearch import astar, examples
+    >>> view = step_through(astar(examples.romania(), trace=True))
+    >>> view.control("Step").value = 2
+    >>> "Sibiu had the lowest f = 140 + 253 = 393" in view.html()
+    True
+    """
+    return StepThrough(lambda: result, {}, tree)
+
+
+def explore(search: Callable[..., Result], tree: bool = True, **controls: Any) -> View:
+    """Step through `search(**values)`, which runs again when a control changes.
+
+    A control is a list of choices, or a widget. A choice starts at the function's default.
+
+    >>> from aisearch import astar, examples
+    >>> def to_bucharest(start="Arad"):
+    ...     return astar(examples.romania(start), trace=True)
+    >>> view = explore(to_bucharest, start=["Arad", "Lugoj", "Neamt"])
+    """
+    if not callable(search):
+        raise ValueError("explore takes a function that runs a search. Try step_through(result).")
+    parameters = inspect.signature(search).parameters
+    for name, choices in controls.items():
+        if not isinstance(choices, widgets.Widget):
+            if not isinstance(choices, list | tuple | range) or not choices:
+                raise ValueError(f"{name} is {choices!r}; give a list of choices, or a widget.")
+            default = parameters[name].default if name in parameters else None
+            kind = widgets.ToggleButtons if len(choices) <= 3 else widgets.Dropdown
+            controls[name] = kind(
+                options=[(str(choice), choice) for choice in choices],
+                index=choices.index(default) if default in choices else 0,
+                description=name.replace("_", " "),
+                layout={"width": "auto"},
+            )
+    return StepThrough(search, controls, tree)
+
+
+class MapReplay:
+    """Paints any step of a search on a grid or a large graph."""
+
+    def __init__(self, replay: Replay, picture: MapPicture) -> None:
+        self.replay, self.picture = replay, picture
+        self.cells = picture.map.indices([node.state for node in replay.nodes])
+
+    def png(self, step: int, show_current: bool = True) -> bytes:
+        layers = {role: self.cells[nodes] for role, nodes in self.replay.layers(step).items()}
+        path = self.picture.map.indices([n.state for n in self.replay.steps[step].node.lineage()])
+        if show_current and step:
+            layers["current"] = path[-1:]
+        return self.picture.paint(layers, path)
+
+
+class StepThrough(View):
+    """The drawing, the frontier, the tree and a sentence, for the step that the player is at."""
+
+    def __init__(self, search: Callable[..., Any], choices: dict[str, Any], tree: bool) -> None:
+        self.search, self.choices, self.shows_tree = search, choices, tree
+        self.player = Player(0)
+        self.sentence = widgets.HTML(layout={"min_height": "54px"})  # so that nothing jumps
+        self.drawing, self.key, self.tree = widgets.HTML(), widgets.HTML(), widgets.HTML()
+        self.image = widgets.Image(format="png", layout={"object_fit": "contain"})
+        self.table = widgets.HTML(layout={"margin": "0 0 0 10px"})
+        self.drawing.layout = widgets.Layout(flex="0 1 auto", min_width="0")
+        panels = widgets.HBox([self.drawing, self.image, self.table])
+        panels.layout.align_items, self.table.layout.flex = "flex-start", "0 0 290px"
+        rows = [self.player.widget, self.sentence, panels, self.key, self.tree]
+        super().__init__([controls_row(*choices.values()), *rows], still=self._last_step)
+        self.watch(self._run_search, *choices.values())
+        self.watch(self._show, self.player.slider)
+
+    def _run_search(self) -> None:
+        try:
+            result = self.search(**{name: control.value for name, control in self.choices.items()})
+        except SearchLimitError as stop:
+            result = stop.result
+        self.replay = replay = Replay(trace_of(result))
+        problem = replay.trace.problem
+        self.graph: GraphDrawing | None = None
+        self.map: MapReplay | None = None
+        if is_labelled(problem):
+            self.graph = GraphDrawing.of(problem)
+        elif isinstance(problem, GraphPartition) and len(problem.graph) <= MOST_NODES:
+            self.graph = GraphDrawing(problem.graph, None)
+        elif has_map(problem):
+            self.map = MapReplay(replay, MapPicture(problem, 560))
+            self.image.width = self.map.picture.width
+        self.tree_drawing = TreeDrawing(replay, WIDEST if self.graph or self.map else BESIDE_TABLE)
+        self.image.layout.display = None if self.map else "none"
+        self.key.value = step_legend(replay.style)
+        # Someone who is looking at the end of one search wants to see the end of the next.
+        at_end = 0 < self.player.value == self.player.slider.max
+        self.player.reset(replay.last, replay.last if at_end else self.player.value)
+        self._show()
+
+    def _show(self) -> None:
+        step = min(self.player.value, self.replay.last)
+        self.sentence.value = paragraph(narrate(self.replay, step))
+        self.table.value = self._table(step)
+        tree = self.tree_drawing.svg(step) if self.shows_tree else ""
+        self.image.value = self.map.png(step) if self.map else b""
+        if self.graph or self.map:
+            self.drawing.value = self._graph_svg(self.graph, step) if self.graph else ""
+            self.tree.value = tree
+        else:  # the tree takes the map's place
+            state = self.replay.steps[step].node.state
+            self.drawing.value = tree or draw_state(self.replay.trace.problem, state).html
+            self.tree.value = ""
+
+    def _last_step(self) -> str:
+        step, self.player.slider.value = self.player.value, self.replay.last
+        html, self.player.slider.value = self.html(), step
+        return html
+
+    def _graph_svg(self, graph: GraphDrawing, step: int) -> str:
+        replay, current = self.replay, self.replay.steps[step].node
+        if isinstance(replay.trace.problem, GraphPartition):
+            return partition_svg(replay.trace.problem, graph, current.state)
+        roles, notes = {}, {}
+        letter = "h" if replay.style == "climbing" or replay.trace.weight == np.inf else "f"
+        for role, indices in replay.layers(step).items():
+            # From the end, so that a state's best node on the frontier has the last word.
+            nodes = [replay.nodes[index] for index in indices]
+            for node in sorted(nodes, key=lambda node: -node.f):
+                roles[node.state], notes[node.state] = role, node.f
+        if replay.steps[step].kind != "start":
+            roles[current.state], notes[current.state] = "current", current.f
+        path = pairwise(node.state for node in current.lineage())
+        words = {state: f"{letter}={number_text(f)}" for state, f in notes.items()}
+        return graph.svg(roles, dict.fromkeys(path, "path"), words)
+
+    def _table(self, step: int) -> str:
+        replay = self.replay
+        nodes, count = replay.held(step, TABLE_ROWS)
+        coming = replay.steps[step + 1].node if step < replay.last else None
+        columns = "f" if replay.style == "climbing" else "ghf"
+        rows = [
+            [
+                replay.name(node) + "\N{NO-BREAK SPACE}← next" * (node is coming),
+                *(number_text(getattr(node, column)) for column in columns),
+            ]
+            for node in nodes
+        ]
+        roles = [replay.role(node, step) for node in nodes]
+        header = ["state", "value"] if replay.style == "climbing" else ["state", *columns]
+        title = f"{TITLES[replay.style]}: {count:,}"
+        if count > len(nodes):
+            title += f" ({'last' if replay.style == 'depth_first' else 'best'} {len(nodes)} shown)"
+        if (bound := replay.steps[step].bound) is not None:
+            title += f", bound {number_text(bound)}"
+        return titled(title, table(header, rows, roles))
+
+
+def play_path(result: Result) -> View:
+    """Play a solution back, one state at a time.
+
+    >>> from aisearch import astar, examples
+    >>> view = play_path(astar(examples.eight_puzzle()))
+    """
+    if not isinstance(result, Result) or not result.path:
+        raise ValueError("play_path takes the result of a search that found a path.")
+    player, picture = Player(len(result.path) - 1, "Move", 400), widgets.HTML()
+    captions = move_captions(result)
+
+    def show() -> None:
+        state = result.path[player.value]
+        picture.value = draw_state(result.problem, state, None, 48, captions[player.value]).html
+
+    view = View([player.widget, picture])
+    view.watch(show, player.slider)
+    return view
