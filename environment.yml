@@ -19,6 +19,7 @@ dependencies:
   - platformdirs
   - psutil
   - scipy
+  - tabulate
   - tqdm
   # For the tests
   - hypothesis

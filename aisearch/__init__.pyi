@@ -12,8 +12,6 @@ from .exercises import check as check
 from .exercises import hint as hint
 from .exercises import score as score
 from .heuristics.abstraction import pattern_table as pattern_table
-from .heuristics.auditing import audit as audit
-from .heuristics.auditing import dominates as dominates
 from .heuristics.combine import max_of as max_of
 from .heuristics.landmarks import landmarks as landmarks
 from .heuristics.pattern_databases import additive_pdb as additive_pdb
@@ -38,3 +36,5 @@ from .search.problem import Problem as Problem
 from .search.result import Result as Result
 from .search.result import SearchLimitError as SearchLimitError
 from .search.trace import Trace as Trace
+from .views.audits import audit as audit
+from .views.audits import dominates as dominates

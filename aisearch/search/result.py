@@ -77,7 +77,7 @@ class Result:
         if self.reopened:
             work += f", {self.reopened:,} reopened"
         if self.iterations:
-            work += f", in {len(self.iterations):,} iteration{'s' * (len(self.iterations) > 1)}"
+            work += f", in {counted(len(self.iterations), 'iteration')}"
         return [*rows, ("nodes", work)]
 
     def _path_text(self) -> str:
@@ -115,3 +115,11 @@ def number_text(value: float) -> str:
         if abs(value) < 1000
         else f"{float(value):.2f}".rstrip("0").rstrip(".")
     )
+
+
+def counted(count: int, noun: str) -> str:
+    """
+    >>> counted(1, "state"), counted(1200, "state")
+    ('1 state', '1,200 states')
+    """
+    return f"{count:,} {noun}{'s' * (count != 1)}"
