@@ -55,7 +55,7 @@ class PatternTable(dict[State, int]):
         return f"<pattern table of {sorted(self.pattern)}: {len(self):,} entries>"
 
 
-def pattern_table(problem: Any, items: Iterable[int], additive: bool = False) -> PatternTable:
+def pattern_table(problem: Any, items: Iterable, additive: bool = False) -> PatternTable:
     """The least cost of bringing some tiles, or pancakes, home from anywhere.
 
     By default a puzzle's blank belongs to the pattern and every move counts. An `additive` table

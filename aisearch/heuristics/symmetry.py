@@ -41,13 +41,18 @@ def reflections(shape: Shape) -> tuple[Cells, ...]:
     return tuple(found)
 
 
+def reflect(board: Sequence[int], cells: Cells) -> list[int]:
+    """The board with each tile moved to where `cells` takes its cell."""
+    return [tile for _, tile in sorted(zip(cells, board, strict=True))]
+
+
 def upright(shape: Shape, goal: Sequence[int]) -> tuple[int, ...]:
     """The goal, turned to bring its blank nearest the first cell. Tables are built this way up.
 
     >>> upright((2, 3), (1, 2, 3, 4, 5, 0))
     (0, 5, 4, 3, 2, 1)
     """
-    return tuple(_reflect(goal, _upright_first(shape, goal.index(0))[0]))
+    return tuple(reflect(goal, _upright_first(shape, goal.index(0))[0]))
 
 
 @lru_cache(maxsize=256)
@@ -56,9 +61,9 @@ def views(
 ) -> tuple[View, ...]:
     """The different look-ups in tables whose tiles belong at `places` of the upright goal."""
     home = upright(shape, goal).index(0)
-    found = {}
+    found: dict[frozenset, View] = {}
     for cells in _upright_first(shape, goal.index(0))[: None if symmetry else 1]:
-        board = _reflect(goal, cells)
+        board = reflect(goal, cells)
         penalty = _slide_blank(board, home, columns=shape[1])
         if penalty and symmetry == "diagonal":
             continue
@@ -72,10 +77,6 @@ def views(
 
 def _upright_first(shape: Shape, blank: int) -> list[Cells]:
     return sorted(reflections(shape), key=lambda cells: cells[blank])
-
-
-def _reflect(board: Sequence[int], cells: Cells) -> list[int]:
-    return [tile for _, tile in sorted(zip(cells, board, strict=True))]
 
 
 def _slide_blank(board: list[int], home: int, columns: int) -> int:

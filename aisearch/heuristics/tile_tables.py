@@ -15,6 +15,7 @@ from aisearch.search.problem import State
 
 LAYOUT = 1  # raise it when the order of entries changes, so that old files are not used
 SMALL_STATES = 20_000  # the plain builder has finished these before the compiler has started
+BAR = "{l_bar}{bar}| {n:,} of {total:,} entries, {elapsed}"
 
 _remembered_index = lru_cache(maxsize=1 << 16)(entry_index)
 
@@ -53,9 +54,7 @@ class TableSpec(NamedTuple):
         from aisearch.kernels.pattern_builder import build_table
 
         title = f"Building a table of {len(self.places)} tiles"
-        with tqdm(
-            desc=title, total=self.entries, unit=" entries", unit_scale=True, delay=0.5, leave=False
-        ) as bar:
+        with tqdm(desc=title, total=self.entries, bar_format=BAR, delay=0.5, leave=False) as bar:
             return build_table(*self, progress=bar.update)
 
     def _memory(self) -> int:

@@ -139,5 +139,5 @@ def _deepen(
                     spread = SPREAD[np.uint8(bits >> 8 * part)]
                     table[row, 3 * w + part] -= spread * fall
                     ones += spread
-                filled += np.int64(ones * np.uint64(0x0101010101010101) >> np.uint64(56))
+                filled += int(np.int64(ones * np.uint64(0x0101010101010101) >> np.uint64(56)))
     return filled

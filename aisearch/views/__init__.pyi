@@ -1,3 +1,12 @@
+from .abstractions import abstraction_explorer as abstraction_explorer
+from .abstractions import draw_abstract_space as draw_abstract_space
+from .abstractions import draw_pattern as draw_pattern
+from .deepening import ida_contours as ida_contours
+from .deepening import try_bounds as try_bounds
+from .deepening_costs import peak_memory as peak_memory
+from .deepening_costs import plot_iterations as plot_iterations
+from .deepening_costs import plot_memory as plot_memory
+from .deepening_costs import wida_explorer as wida_explorer
 from .display import View as View
 from .drawing import draw as draw
 from .estimates import flip_pancakes as flip_pancakes
@@ -9,10 +18,17 @@ from .heuristic_plots import plot_nodes_against_depth as plot_nodes_against_dept
 from .heuristic_plots import plot_states_below as plot_states_below
 from .heuristic_plots import states_below as states_below
 from .heuristic_sliders import drag_heuristic as drag_heuristic
+from .korf import korf_solver as korf_solver
+from .korf import schaeffer_table as schaeffer_table
+from .korf import space_time_plot as space_time_plot
 from .markup import Picture as Picture
 from .partitions import flip_bits as flip_bits
 from .partitions import replay_partition as replay_partition
+from .patterns import draw_moved_tiles as draw_moved_tiles
+from .patterns import pattern_picker as pattern_picker
+from .patterns import symmetry_explorer as symmetry_explorer
 from .proof import optimality_proof as optimality_proof
+from .racing import race as race
 from .relaxed_puzzle import drop_rules as drop_rules
 from .source import show_source as show_source
 from .states import draw_state as draw_state
@@ -20,4 +36,6 @@ from .stepping import explore as explore
 from .stepping import play_path as play_path
 from .stepping import step_through as step_through
 from .tree_drawing import search_tree as search_tree
+from .weight_plot import plot_weights as plot_weights
+from .weights import weight_explorer as weight_explorer
 from .worked import worked_table as worked_table
