@@ -1,0 +1,123 @@
+"""The exercises of lesson 3."""
+
+import math
+from functools import partial
+from random import Random
+from typing import Any
+
+from aisearch.domains.boards import Board
+from aisearch.exercises.graphs import Graph
+from aisearch.exercises.judges.by_hand import judge_order, read_graph, require_loss
+from aisearch.exercises.judges.formulas import Lookalike
+from aisearch.exercises.judges.own_work import require_function
+from aisearch.exercises.judges.replay import by_f
+from aisearch.exercises.judges.searches import SearchJudge
+from aisearch.exercises.judges.tiles import (
+    blank_counted,
+    blank_distance,
+    judge_tile_heuristic,
+    puzzle_for,
+)
+from aisearch.exercises.registry import exercise
+from aisearch.search.best_first import astar
+
+in_lesson = partial(exercise, lesson="03_astar")
+
+DETOURS = Graph.parse("SA5 SB2 BA2 BD3 AC2 CG6 CE1 EG3 DE6", "S8 A5 B6 C4 D7 E3")
+
+
+@in_lesson(
+    "astar_trace",
+    variable="astar_order",
+    given=DETOURS.instance(),
+    hints=[
+        "After each step, write down the frontier, with g and f = g + h for each state.",
+        "A child's g is its parent's g plus the edge. The parent's h is no part of it.",
+        "G joins the frontier before its turn has come.",
+    ],
+)
+def judge_trace(answer: Any, rng: Random) -> None:
+    """A* by hand."""
+    judge_order(answer, DETOURS, by_f)
+
+
+@in_lesson(
+    "early_stop",
+    variable="hasty_graph",
+    hints=[
+        "The hasty search stops at the first state that it expands with an edge to G.",
+        "Make that last edge costly, and offer a cheaper way that starts out dearer.",
+    ],
+)
+def judge_early_stop(answer: Any, rng: Random) -> None:
+    """Stop too soon."""
+    require_loss(read_graph(answer), partial(astar, goal_test="generation"))
+
+
+def _misplaced(state: Board, goal: Board) -> float:
+    return puzzle_for(goal).misplaced(state)
+
+
+def _manhattan(state: Board, goal: Board) -> float:
+    return puzzle_for(goal).manhattan(state)
+
+
+@in_lesson(
+    "misplaced",
+    variable="my_misplaced",
+    hints=["`zip(state, goal)` pairs the cells.", "Leave out the cell where `state` has 0."],
+)
+def judge_misplaced(answer: Any, rng: Random) -> None:
+    """Count the misplaced tiles."""
+    with_blank = blank_counted(lambda s, goal: _misplaced(s, goal) + (blank_distance(s, goal) > 0))
+    judge_tile_heuristic(answer, rng, _misplaced, [with_blank], ["TileHeuristic"])
+
+
+@in_lesson(
+    "manhattan",
+    variable="my_manhattan",
+    points=2,
+    hints=[
+        "The board's side is `math.isqrt(len(state))`.",
+        "`divmod(index, side)` gives a cell's row and column.",
+        "A tile's home is `goal.index(tile)`.",
+    ],
+)
+def judge_manhattan(answer: Any, rng: Random) -> None:
+    """Manhattan distance for tiles."""
+    advice = "Turn each index into a row and a column, and only then subtract."
+    lookalikes = [
+        blank_counted(lambda state, goal: _manhattan(state, goal) + blank_distance(state, goal)),
+        Lookalike(
+            "distance along the tuple",
+            advice,
+            lambda state, goal: sum(_offsets(state, goal)),
+        ),
+        Lookalike(
+            "distance along the tuple",
+            advice,
+            lambda s, goal: sum(sum(divmod(n, math.isqrt(len(s)))) for n in _offsets(s, goal)),
+        ),
+    ]
+    judge_tile_heuristic(answer, rng, _manhattan, lookalikes, ["TileHeuristic"])
+
+
+def _offsets(state: Board, goal: Board) -> list[int]:
+    return [abs(cell - goal.index(tile)) for cell, tile in enumerate(state) if tile]
+
+
+@in_lesson(
+    "astar",
+    variable="my_astar",
+    points=4,
+    hints=[
+        "Start from your uniform-cost search. Only the priority changes.",
+        "Keep g apart from f: an entry could be `(f, number, g, path)`.",
+        "Add a successor if it is new, or cheaper than before. Test for the goal only when you "
+        "take a state from the frontier.",
+    ],
+)
+def judge_astar(answer: Any, rng: Random) -> None:
+    """Write A*."""
+    require_function(answer, "problem", "h")
+    SearchJudge(lambda problem, h, weight: answer(problem, h), rng, by_f).judge()

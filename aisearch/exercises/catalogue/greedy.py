@@ -1,0 +1,131 @@
+"""The exercises of lesson 2."""
+
+import math
+from functools import partial
+from itertools import pairwise, permutations
+from random import Random
+from typing import Any
+
+from aisearch import views
+from aisearch.domains.pancakes import Pancakes, Pile
+from aisearch.exercises.graphs import Graph
+from aisearch.exercises.judges.by_hand import judge_order, read_graph_and_h, require_loss
+from aisearch.exercises.judges.formulas import Lookalike, judge_formula
+from aisearch.exercises.judges.own_work import require_function
+from aisearch.exercises.judges.replay import by_h
+from aisearch.exercises.judges.searches import SearchJudge
+from aisearch.exercises.mistake import Instance
+from aisearch.exercises.registry import exercise
+from aisearch.search.best_first import greedy
+
+in_lesson = partial(exercise, lesson="02_greedy")
+
+LURE = Graph.parse("SA2 SB4 SC1 BD2 AE3 BA1 CE2 EG4 CG9", "S7 A5 B3 C6 D2 E4")
+
+
+@in_lesson(
+    "grid_manhattan",
+    variable="my_grid_distance",
+    hints=["Count the rows between them, then the columns.", "A distance is never negative."],
+)
+def judge_grid_manhattan(answer: Any, rng: Random) -> None:
+    """Manhattan distance on a grid."""
+    require_function(answer, "cell", "goal")
+    pairs = [((1, 1), (1, 1)), ((1, 1), (2, 2)), ((1, 2), (2, 1))]
+    for side in range(3, 60):
+        cell, goal = ((rng.randrange(side), rng.randrange(side)) for _ in range(2))
+        pairs.append((cell, goal))
+    signs = "Take the absolute value of each difference before you add them."
+    judge_formula(
+        answer,
+        lambda a, b: abs(a[0] - b[0]) + abs(a[1] - b[1]),
+        pairs,
+        lambda cell, goal: Instance(f"cell = {cell}, goal = {goal}"),
+        [
+            Lookalike("Euclidean distance", "Go along rows and columns only.", math.dist),
+            Lookalike("signs kept", signs, lambda a, b: sum(a) - sum(b)),
+            Lookalike("signs kept", signs, lambda a, b: sum(b) - sum(a)),
+            Lookalike("signs kept", signs, lambda a, b: abs(sum(a) - sum(b))),
+        ],
+    )
+
+
+def _out_of_place(stack: Pile, first: int = 1) -> list[int]:
+    return [size for place, size in enumerate(stack, first) if size != place]
+
+
+@in_lesson(
+    "largest_pancake",
+    variable="my_largest_pancake",
+    hints=[
+        "In the sorted stack, the pancake of size k is at index k − 1.",
+        "`max(sizes, default=0)` copes with an empty list.",
+    ],
+)
+def judge_largest_pancake(answer: Any, rng: Random) -> None:
+    """A pancake heuristic."""
+    require_function(answer, "stack")
+    stacks = [stack for n in range(1, 5) for stack in permutations(range(1, n + 1))]
+    for n in range(5, 12):
+        stacks += [(*rng.sample(range(1, k + 1), k), *range(k + 1, n + 1)) for k in range(n + 1)]
+    size = "The value is the size of one pancake, not a number of pancakes."
+    judge_formula(
+        answer,
+        lambda stack: Pancakes(stack).largest_out_of_place(stack),
+        [(stack,) for stack in stacks],
+        lambda stack: Instance(f"stack = {stack}", lambda: views.draw(Pancakes(stack)).html),
+        [
+            Lookalike("count for size", size, lambda stack: len(_out_of_place(stack))),
+            Lookalike("count for size", size, lambda s: sum(a > b for a, b in pairwise(s))),
+            Lookalike(
+                "off by one",
+                "Indices start at 0, but sizes at 1.",
+                lambda stack: max(_out_of_place(stack, first=0)),
+            ),
+        ],
+        forbidden=["largest_out_of_place"],
+    )
+
+
+@in_lesson(
+    "greedy_trace",
+    variable="greedy_order",
+    given=LURE.instance(),
+    hints=[
+        "Only h matters. The costs on the edges play no part.",
+        "At a dead end, the search takes the lowest h that is still on the frontier.",
+    ],
+)
+def judge_trace(answer: Any, rng: Random) -> None:
+    """Greedy search by hand."""
+    judge_order(answer, LURE, by_h)
+
+
+@in_lesson(
+    "greedy",
+    variable="my_greedy",
+    points=3,
+    hints=[
+        "Start from your uniform-cost search. Only the priority changes.",
+        "A state's h never changes, so a state needs to join the frontier only once.",
+        "A frontier entry could be `(h(state), number, path)`, with a running number for ties.",
+    ],
+)
+def judge_greedy(answer: Any, rng: Random) -> None:
+    """Write greedy search."""
+    require_function(answer, "problem", "h")
+    SearchJudge(lambda problem, h, weight: answer(problem, h), rng, by_h).judge()
+
+
+@in_lesson(
+    "greedy_loses",
+    variable="greedy_trap",
+    points=2,
+    hints=[
+        "Give S two roads to G, each through a state of its own.",
+        "h may be far too low. Make the costly road's state look closer than the other.",
+    ],
+)
+def judge_greedy_loses(answer: Any, rng: Random) -> None:
+    """Make greedy lose."""
+    require_loss(read_graph_and_h(answer), greedy, factor=2)

@@ -1,0 +1,186 @@
+"""The exercises of lesson 4."""
+
+from functools import cache, partial
+from itertools import product
+from random import Random
+from typing import Any
+
+import networkx as nx
+
+from aisearch.domains.graphs import GraphMap
+from aisearch.exercises.graphs import Graph
+from aisearch.exercises.guard import trying
+from aisearch.exercises.judges.by_hand import (
+    overestimate,
+    read_number,
+    read_states,
+    with_admissible_h,
+)
+from aisearch.exercises.judges.formulas import Lookalike, judge_formula, judge_savings
+from aisearch.exercises.judges.own_work import own_work, require_function
+from aisearch.exercises.judges.replay import by_f
+from aisearch.exercises.judges.searches import SearchJudge
+from aisearch.exercises.mistake import Instance, Mistake
+from aisearch.exercises.registry import exercise
+from aisearch.search.best_first import astar
+from aisearch.views.markup import box, svg, text
+
+Square = tuple[int, int]
+
+in_lesson = partial(exercise, lesson="04_heuristic_properties")
+
+GUESSES = Graph.parse("SA2 SB3 AC2 BC1 BD4 CG3 DG2 AE1", "S7 A4 B5 C3 D3 E9")
+FORK = Graph.parse("SA1 SB2 AC2 BC2 CG3")
+SIDE = 10
+SQUARES = list(product(range(SIDE), range(SIDE)))
+JOURNEYS = [(a, b) for a in [(0, 0), (1, 4), (3, 8)] for b in SQUARES[3::7] if a != b]
+
+
+@in_lesson(
+    "overestimates",
+    variable="too_high",
+    given=GUESSES.instance(),
+    hints=[
+        "Work backwards from G: h* of a state is the least of edge + h* over its successors.",
+        "h may equal h*. And where no path leads to G, h* is infinite.",
+    ],
+)
+def judge_overestimates(answer: Any, rng: Random) -> None:
+    """Find the overestimates."""
+    trying(GUESSES.instance())
+    states = read_states(answer, GUESSES)
+    for state in states:
+        if state not in GUESSES.overestimated:
+            advice = f"h({state}) is not above h*({state}), the cost from there to G."
+            raise Mistake("no overestimate there", advice, got=states)
+    if len(set(states)) < len(GUESSES.overestimated):
+        advice = "There is at least one more. Use the cheapest path from each state."
+        raise Mistake("overestimate missed", advice, got=states)
+
+
+@in_lesson(
+    "inconsistent",
+    variable="bumpy_h",
+    points=2,
+    given=FORK.instance(),
+    hints=[
+        "Consistency fails on an edge along which h drops by more than the edge costs.",
+        "Make h perfect at one state, and as low as you can at its successor.",
+    ],
+)
+def judge_inconsistent(answer: Any, rng: Random) -> None:
+    """Admissible, but not consistent."""
+    if not with_admissible_h(FORK, answer).inconsistent:
+        raise Mistake(
+            "no counterexample",
+            "This heuristic is admissible, but it is consistent too.",
+            expected="an edge with h(state) > cost + h(successor)",
+            got="none",
+        )
+
+
+@in_lesson(
+    "astar_reopening",
+    variable="my_astar",
+    points=3,
+    hints=[
+        "Under an inconsistent h, a state can be expanded before its cheapest path is known.",
+        "A closed set shuts that path out. Keep each state's lowest g so far instead.",
+        "Put a successor on the frontier whenever its g improves, expanded or not.",
+    ],
+)
+def judge_reopening(answer: Any, rng: Random) -> None:
+    """A* that reopens."""
+    require_function(answer, "problem", "h")
+    SearchJudge(lambda problem, h, _: answer(problem, h), rng, by_f, inconsistent=True).judge()
+
+
+@in_lesson(
+    "combine",
+    variable="my_combination",
+    hints=[
+        "If h1 is 3 and h2 is 5, what do you know for sure about h*?",
+        "Return a function: `lambda state: ...`.",
+    ],
+)
+def judge_combination(answer: Any, rng: Random) -> None:
+    """Two heuristics in one."""
+    require_function(answer, "h1", "h2")
+    pairs = [(1, 2), (2, 1), *((rng.randrange(30), rng.randrange(30)) for _ in range(30))]
+    states = {pair: f"state {number}" for number, pair in enumerate(pairs)}
+    h1, h2 = ({state: pair[side] for pair, state in states.items()} for side in (0, 1))
+    with own_work("max_of"):
+        combined = answer(lambda state: h1[state], lambda state: h2[state])
+    require_function(combined, "state")
+    weak = "This is admissible, but the larger of the two is a lower bound as well."
+    judge_formula(
+        lambda *pair: combined(states[pair]),
+        max,
+        pairs,
+        lambda a, b: Instance(f"a state with h1 = {a}, h2 = {b} and h* = {max(a, b)}"),
+        [
+            Lookalike(
+                "sum where MAX is needed",
+                "Both may count the same moves, so their sum can overestimate.",
+                lambda a, b: a + b,
+            ),
+            Lookalike("weaker than it could be", weak, min),
+            Lookalike("weaker than it could be", weak, lambda a, b: (a + b) / 2),
+        ],
+    )
+
+
+@in_lesson(
+    "knight",
+    variable="my_knight_h",
+    points=4,
+    hints=[
+        "Relax the rules. How much can one move change the Manhattan distance?",
+        "How much can it change the row alone, or the column? Take the MAX of your bounds.",
+        "Moves come in whole numbers, so you may round up.",
+    ],
+)
+def judge_knight(answer: Any, rng: Random) -> None:
+    """Design a heuristic for a knight."""
+    require_function(answer, "square", "goal")
+    with own_work():
+        answer((0, 0), (5, 5))
+    h = {}
+    for moves, square, goal in _knight_distances():
+        trying(Instance(f"square = {square}, goal = {goal}", partial(_draw_journey, square, goal)))
+        h[square, goal] = value = read_number(answer(square, goal))
+        if value > moves + 1e-9:
+            raise overestimate("h", value, moves)
+        if value < 0:
+            raise Mistake("negative estimate", expected="zero or more", got=value)
+    board, expanded, blind = GraphMap(_knight_moves()), 0, 0
+    for start, goal in JOURNEYS:
+        route = board.route(start, goal)
+        expanded += astar(route, {square: h[square, goal] for square in SQUARES}).expanded
+        blind += astar(route, lambda square: 0).expanded
+    trying(f"{len(JOURNEYS)} journeys, on which uniform cost expands {blind:,} states")
+    judge_savings(expanded, target=blind // 10, blind=blind)
+
+
+@cache
+def _knight_moves() -> nx.Graph:
+    pairs = product(SQUARES, SQUARES)
+    return nx.Graph((a, b) for a, b in pairs if abs((a[0] - b[0]) * (a[1] - b[1])) == 2)
+
+
+@cache
+def _knight_distances() -> list[tuple[int, Square, Square]]:
+    """Every pair of squares, nearest first."""
+    lengths = nx.all_pairs_shortest_path_length(_knight_moves())
+    return sorted((moves, a, b) for a, row in lengths for b, moves in row.items())
+
+
+def _draw_journey(square: Square, goal: Square) -> str:
+    path = nx.shortest_path(_knight_moves(), square, goal)
+    roles = dict.fromkeys(path, "path") | {square: "start", goal: "goal"}
+    size = 24
+    cells = [box(c * size, r * size, size, size, roles.get((r, c), "plain")) for r, c in SQUARES]
+    steps = [
+        text((c + 0.5) * size, (r + 0.5) * size, str(step)) for step, (r, c) in enumerate(path)
+    ]
+    return svg(SIDE * size, SIDE * size, "".join(cells + steps), "The knight's best path")

@@ -1,0 +1,82 @@
+"""The exercises of lesson 5."""
+
+from dataclasses import replace
+from functools import partial
+from random import Random
+from typing import Any
+
+from aisearch.exercises.graphs import Graph
+from aisearch.exercises.judges.by_hand import (
+    judge_order,
+    read_graph_and_h,
+    read_number,
+    require_loss,
+)
+from aisearch.exercises.judges.own_work import require_function
+from aisearch.exercises.judges.replay import by_f
+from aisearch.exercises.judges.searches import SearchJudge
+from aisearch.exercises.mistake import Mistake
+from aisearch.exercises.registry import exercise
+from aisearch.search.best_first import weighted_astar
+
+in_lesson = partial(exercise, lesson="05_weighted_astar")
+
+HURRY = replace(Graph.parse("SA3 SB1 AC2 AD3 BD3 BE2 CG9 DG4 EG7", "S6 A4 B6 C3 D4 E7"), weight=2)
+
+
+@in_lesson(
+    "weighted_trace",
+    variable="weighted_order",
+    given=HURRY.instance(),
+    hints=[
+        "Double every h first. From there on it is plain A*.",
+        "Two states are reached a second time, more cheaply, while they wait on the frontier.",
+    ],
+)
+def judge_trace(answer: Any, rng: Random) -> None:
+    """Weighted A* by hand."""
+    judge_order(answer, HURRY, by_f)
+
+
+@in_lesson(
+    "weighted_bound",
+    variable="least_optimum",
+    hints=["The path costs at most W × C*.", "Solve that inequality for C*."],
+)
+def judge_bound(answer: Any, rng: Random) -> None:
+    """Use the bound."""
+    value = read_number(answer)
+    if value == 120 * 1.5:
+        raise Mistake("bound turned round", "No path costs less than the optimum.", got=answer)
+    if abs(value * 1.5 - 120) > 1e-9:
+        raise Mistake("wrong value", "Start from cost ≤ W × C*.", got=answer)
+
+
+@in_lesson(
+    "weighted_astar",
+    variable="my_weighted_astar",
+    points=3,
+    hints=[
+        "Start from your A*. Only the priority changes.",
+        "The weight multiplies h alone. The g that you store stays the true cost of the path.",
+    ],
+)
+def judge_weighted_astar(answer: Any, rng: Random) -> None:
+    """Write weighted A*."""
+    require_function(answer, "problem", "h", "weight")
+    SearchJudge(answer, rng, by_f, weights=(1, 1.5, 2, 3, 5)).judge()
+
+
+@in_lesson(
+    "weighted_worst_case",
+    variable="near_the_bound",
+    points=2,
+    hints=[
+        "The weight inflates f most where nearly all of the cost is still ahead.",
+        "Let the best path begin with a tiny step to a state whose h is perfect.",
+        "Add a direct edge to G that costs just less than that state's f.",
+    ],
+)
+def judge_worst_case(answer: Any, rng: Random) -> None:
+    """Come close to the bound."""
+    require_loss(read_graph_and_h(answer), partial(weighted_astar, weight=2), factor=1.9)

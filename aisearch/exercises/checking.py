@@ -1,0 +1,55 @@
+"""What a student calls."""
+
+import random
+from collections import Counter
+from typing import Any
+
+from aisearch.exercises.crashes import UNATTEMPTED
+from aisearch.exercises.guard import guarded
+from aisearch.exercises.mistake import Mistake
+from aisearch.exercises.registry import exercises, find
+from aisearch.exercises.report import Hints, Report, Score, write_report
+from aisearch.search.problem import whole_number
+from aisearch.views.markup import Picture
+
+_latest: dict[str, Report] = {}
+_hints_asked: Counter[str] = Counter()
+
+
+def check(name: str, answer: Any, seed: int = 0, *, draw: bool = True) -> Report:
+    """Try an answer on instances made from `seed`. With `draw=False` the report has no picture.
+
+    >>> check("weighted_bound", 80)
+    ✓ Use the bound: passed. 1 of 1 point.
+    >>> check("grid_manhattan", lambda cell, goal: 0).passed
+    False
+    """
+    exercise, rng = find(name), random.Random(whole_number(seed, "seed"))
+    parts = answer if type(answer) is tuple else [answer]
+    if any(part is ... for part in parts):
+        mistake: Mistake | None = Mistake(UNATTEMPTED)
+    else:
+        mistake = guarded(lambda: exercise.judge(answer, rng))
+    report = _latest[name] = write_report(exercise, mistake, draw)
+    return report
+
+
+def hint(name: str) -> Hints:
+    """Hints, one at a time: click to open the next or, outside a notebook, call again."""
+    hints = find(name).hints
+    _hints_asked[name] += 1
+    return Hints(hints, _hints_asked[name])
+
+
+def score(lesson: str | int) -> Score:
+    """The points that your latest checks have earned in a lesson, such as "03_astar"."""
+    chosen = exercises(lesson)
+    return Score(chosen[0].lesson, tuple((each, _latest.get(each.name)) for each in chosen))
+
+
+def diagram(name: str) -> Picture:
+    """The drawing that goes with an exercise."""
+    given = find(name).given
+    if given is None or given.draw is None:
+        raise ValueError(f"The exercise {name!r} has no diagram.")
+    return Picture(given.draw())

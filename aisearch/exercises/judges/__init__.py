@@ -1,0 +1,1 @@
+"""How answers are tried, and how their mistakes are told apart."""

@@ -1,0 +1,64 @@
+"""The judge of a function that has one right value, such as a heuristic."""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass
+from typing import Any
+
+from aisearch.exercises.guard import trying
+from aisearch.exercises.judges.by_hand import read_number
+from aisearch.exercises.judges.own_work import own_work
+from aisearch.exercises.mistake import Instance, Mistake
+from aisearch.search.result import number_text
+
+Formula = Callable[..., float]
+WATCHED_CALLS = 40  # watching for the package's own code is slow
+
+
+@dataclass
+class Lookalike:
+    """A wrong formula that students write."""
+
+    name: str
+    advice: str
+    formula: Formula
+
+
+def judge_formula(
+    answer: Formula,
+    right: Formula,
+    inputs: Iterable[tuple[Any, ...]],
+    describe: Callable[..., Instance],
+    lookalikes: Sequence[Lookalike],
+    forbidden: Sequence[str] = (),
+) -> None:
+    """Try the inputs, smallest first. A lookalike is named only if it gives the answer's values."""
+    tried = []
+    for number, arguments in enumerate(inputs):
+        trying(instance := describe(*arguments))
+        with own_work(*forbidden) if number < WATCHED_CALLS else nullcontext():
+            # Lists are copied, as an answer may change what it is handed.
+            value = answer(*(list(each) if type(each) is list else each for each in arguments))
+        tried.append((arguments, instance, read_number(value)))
+    for arguments, instance, value in tried:
+        if not math.isclose(value, right(*arguments), abs_tol=1e-9):
+            wrong = Lookalike("wrong value", "Work this instance out by hand.", right)
+            for lookalike in reversed(lookalikes):
+                if all(math.isclose(got, lookalike.formula(*given)) for given, _, got in tried):
+                    wrong = lookalike
+            expected, got = number_text(right(*arguments)), f"{value:g}"
+            raise Mistake(wrong.name, wrong.advice, expected=expected, got=got, instance=instance)
+
+
+def judge_savings(expanded: int, target: int, blind: int) -> None:
+    """Part marks for an admissible heuristic, by how far it gets from `blind` towards `target`."""
+    if expanded > target:
+        way = max(0, math.log(blind / expanded) / math.log(blind / target))
+        raise Mistake(
+            "weaker than it could be",
+            "Your heuristic is admissible. For full marks it must save more nodes.",
+            expected=f"at most {target:,} states expanded",
+            got=f"{expanded:,}",
+            score=math.floor(40 + 60 * way) / 100,
+        )

@@ -1,0 +1,50 @@
+"""Noticing an answer that lets the package do the exercise."""
+
+import inspect
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from types import FrameType
+from typing import Any
+
+from aisearch.exercises.mistake import Mistake, short
+
+SEARCHES = (
+    *("uniform_cost", "greedy", "astar", "weighted_astar", "best_first", "best_first_loop"),
+    *("ida_star", "ida_star_loop", "branch_and_bound", "branch_and_bound_loop", "hill_climbing"),
+    *("state_space", "pattern_table", "search_backwards", "pattern_db", "additive_pdb"),
+)
+
+
+@contextmanager
+def own_work(*also: str) -> Iterator[None]:
+    """Refuse code that runs one of the package's searches, or the functions named in `also`."""
+    forbidden, used = {*SEARCHES, *also}, []
+
+    def watch(frame: FrameType, event: str, arg: Any) -> None:
+        if event == "call" and str(frame.f_globals.get("__name__")).startswith("aisearch."):
+            used.extend(forbidden.intersection(frame.f_code.co_qualname.split(".")))
+
+    sys.setprofile(watch)
+    try:
+        yield
+    finally:
+        sys.setprofile(None)
+        if used:
+            advice = f"Your answer runs the package's own `{used[0]}`. Here, write that yourself."
+            raise Mistake("calls the package", advice)
+
+
+def require_function(answer: Any, *parameters: str) -> None:
+    """Refuse what cannot be called with these arguments."""
+    wanted = f"a function of ({', '.join(parameters)})"
+    if not callable(answer):
+        advice = "Hand the check the function itself, without calling it."
+        raise Mistake("not a function", advice, expected=wanted, got=short(answer))
+    if inspect.isfunction(answer):
+        signature = inspect.signature(answer, follow_wrapped=False)
+        try:
+            signature.bind(*parameters)
+        except TypeError:
+            got = f"a function of ({', '.join(signature.parameters)})"
+            raise Mistake("wrong parameters", expected=wanted, got=got) from None

@@ -1,0 +1,182 @@
+"""The judges of pattern databases: building one, adding several, and choosing their tiles."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping
+from itertools import combinations, islice
+from random import Random
+from typing import Any
+
+from aisearch.domains.boards import GOALS, Board, named_goal
+from aisearch.domains.tiles import SlidingPuzzle
+from aisearch.exercises.guard import trying
+from aisearch.exercises.judges.by_hand import wrong_form
+from aisearch.exercises.judges.formulas import Lookalike, judge_formula, judge_savings
+from aisearch.exercises.judges.own_work import own_work, require_function
+from aisearch.exercises.judges.tiles import board_instance
+from aisearch.exercises.mistake import Instance, Mistake, short
+from aisearch.heuristics.abstraction import (
+    PatternTable,
+    abstract,
+    checked_pattern,
+    pattern_table,
+    search_backwards,
+)
+from aisearch.search.best_first import astar
+from aisearch.search.result import SearchLimitError
+
+OVERLAP = (
+    "overlapping patterns added",
+    "The moves of a tile that is in two patterns are counted twice, so the sum can overestimate.",
+)
+BOARDS = [
+    *("724/5_6/831", "871/6_2/543", "_87/654/321", "528/417/_36"),
+    *("162/573/_48", "356/148/_72", "436/871/_52"),
+]
+
+
+def judge_builder(answer: Any, rng: Random) -> None:
+    """Build a pattern database."""
+    require_function(answer, "puzzle", "pattern")
+    for (rows, cols), tiles in [((2, 2), 1), ((2, 3), 1), ((3, 2), 2), ((2, 3), 3), ((3, 3), 2)]:
+        cells = rows * cols
+        goals = [named_goal("blank_last", (rows, cols)), tuple(rng.sample(range(cells), cells))]
+        for goal in [*goals, named_goal("blank_first", (rows, cols))][: 1 if cells == 9 else 3]:
+            puzzle = _scrambled(rng, goal, cols)
+            _judge_table(answer, puzzle, {0, *rng.sample(range(1, cells), tiles)})
+
+
+def _scrambled(rng: Random, goal: Board, cols: int) -> SlidingPuzzle:
+    """An odd number of moves from the goal, so that the blank is never at home."""
+
+    def in_rows(board: Board) -> list[Board]:
+        return [board[start : start + cols] for start in range(0, len(board), cols)]
+
+    solved, state = SlidingPuzzle(in_rows(goal), in_rows(goal)), goal
+    for _ in range(21):
+        state = rng.choice(solved.successors(state))[1]
+    return SlidingPuzzle(in_rows(state), in_rows(goal))
+
+
+def _judge_table(answer: Any, puzzle: SlidingPuzzle, pattern: set[int]) -> None:
+    goal, start, shape = puzzle.goal, puzzle.initial, puzzle.shape
+    right = search_backwards(puzzle, pattern, additive=False)
+    text = f"a {shape[0]} × {shape[1]} puzzle with the goal {goal}; pattern = {pattern}"
+    trying(instance := board_instance(text, puzzle, goal=abstract(goal, pattern)))
+    with own_work():
+        table = answer(puzzle, set(pattern))
+    if not isinstance(table, Mapping):
+        raise wrong_form("a dictionary from abstract states to moves", table)
+    for key in table:
+        if not isinstance(key, tuple) or Counter(key) != Counter(abstract(goal, pattern)):
+            advice = "A key is a tuple that keeps the pattern's tiles, and has -1 for the others."
+            raise Mistake("wrong abstraction", advice, expected=next(iter(right)), got=short(key))
+    state = next((state for state in right if table.get(state) != right[state]), None)
+    if state is None:
+        return
+
+    def built_from(board: Board) -> bool:
+        return table.get(abstract(board, pattern)) == 0 and board != goal
+
+    if table.keys() == right.keys() and _is_a_tree(table, puzzle, abstract(goal, pattern)):
+        name = "a table built depth-first"
+        advice = "Each entry is the length of some path, but not of the shortest. Go breadth-first."
+    elif table.get(abstract(goal, pattern)) == 0:
+        name = "wrong entry" if state in table else "entry missing"
+        advice = "The table needs the fewest moves for every abstract state."
+    elif built_from(start) and not any(built_from(named_goal(n, shape)) for n in GOALS):
+        name, advice = "built from the start", "The table counts moves to the goal. Begin there."
+    elif any(built_from(named_goal(name, shape)) for name in GOALS):
+        name, advice = "goal hard-coded", "The table is for another goal. Use `puzzle.goal`."
+    else:
+        name, advice = "wrong entry", "The abstract goal itself needs no moves."
+    shown = board_instance(text, puzzle, state=state, goal=abstract(goal, pattern))
+    instance.draw = shown.draw
+    got = short(table[state]) if state in table else "no entry"
+    raise Mistake(name, advice, expected=f"{right[state]} for {state}", got=got)
+
+
+def _is_a_tree(table: Mapping[Board, Any], puzzle: SlidingPuzzle, goal: Board) -> bool:
+    """Is the goal 0, and every other entry one more than a neighbour's?"""
+    return table[goal] == 0 and all(
+        any(table[other] + 1 == moves for _, other, _ in puzzle.successors(state))
+        for state, moves in table.items()
+        if state != goal
+    )
+
+
+def judge_table_sum(answer: Any, rng: Random) -> None:
+    """Add what may be added."""
+    require_function(answer, "state", "tables")
+    puzzle = SlidingPuzzle("123/45_")
+    patterns = [frozenset(tiles) for n in (1, 2) for tiles in combinations(range(1, 6), n)]
+    tables = {pattern: pattern_table(puzzle, pattern, additive=True) for pattern in patterns}
+    chosen = [
+        ((1, 2, 3, 4, 0, 5), [frozenset({5}), frozenset({4, 5})]),
+        ((1, 2, 3, 0, 4, 5), [frozenset({4}), frozenset({5})]),
+    ]
+    for count in (1, 2, 3, 4):
+        for _ in range(40):
+            chosen.append((_scrambled(rng, puzzle.goal, 3).initial, rng.sample(patterns, count)))
+
+    def describe(state: Board, given: list[PatternTable]) -> Instance:
+        values = ", ".join(f"{table(state)} for the tiles {set(table.pattern)}" for table in given)
+        text = f"state = {state}; the tables give {values}"
+        return board_instance(text, puzzle, state=state, goal=puzzle.goal)
+
+    inputs = [(state, [tables[pattern] for pattern in given]) for state, given in chosen]
+    weak = "Tables that share no tile count different moves, so they may be added."
+    lookalikes = [
+        Lookalike(*OVERLAP, lambda state, given: sum(table(state) for table in given)),
+        Lookalike("weaker than it could be", weak, lambda s, given: max(t(s) for t in given)),
+    ]
+    judge_formula(answer, _largest_sum, inputs, describe, lookalikes)
+
+
+def _largest_sum(state: Board, tables: list[PatternTable]) -> float:
+    if not tables:
+        return 0
+    first, *rest = tables
+    apart = [table for table in rest if table.pattern.isdisjoint(first.pattern)]
+    return max(_largest_sum(state, rest), first(state) + _largest_sum(state, apart))
+
+
+def judge_groups(answer: Any, rng: Random) -> None:
+    """Design an additive heuristic."""
+    puzzles = [SlidingPuzzle(board) for board in BOARDS]
+    try:
+        groups = [checked_pattern(puzzles[0], group, additive=True) for group in islice(answer, 9)]
+    except (TypeError, ValueError):
+        groups = []
+    if not groups or max(map(len, groups)) > 4:
+        raise wrong_form("groups of one to four of the tiles 1 to 8, as in [[1, 8], [2]]", answer)
+    tables = [pattern_table(puzzles[0], group, additive=True) for group in groups]
+
+    def h(state: Board) -> float:
+        return sum(table(state) for table in tables)
+
+    if shared := [tile for tile, n in Counter(t for g in groups for t in g).items() if n > 1]:
+        raise _overlap(puzzles[0], h, shared[0])
+    trying(f"the boards {', '.join(BOARDS)}")
+    manhattan = sum(astar(puzzle, puzzle.manhattan).expanded for puzzle in puzzles)
+    expanded = 0
+    for puzzle in puzzles:
+        try:
+            expanded += astar(puzzle, h, max_expanded=2 * manhattan).expanded
+        except SearchLimitError:
+            expanded += 2 * manhattan
+            break
+    judge_savings(expanded, target=manhattan * 3 // 10, blind=2 * manhattan)
+
+
+def _overlap(puzzle: SlidingPuzzle, h: Callable[[Board], float], tile: int) -> Mistake:
+    """Show the nearest board that is overestimated, if one is near."""
+    distance, boards = {puzzle.goal: 0}, [puzzle.goal]
+    for state in islice(boards, 2_000):
+        if h(state) > distance[state]:
+            trying(board_instance(f"state = {state}", puzzle, state=state, goal=puzzle.goal))
+            return Mistake(*OVERLAP, expected=f"at most {distance[state]}", got=h(state))
+        for _, child, _ in puzzle.successors(state):
+            if child not in distance:
+                distance[child] = distance[state] + 1
+                boards.append(child)
+    return Mistake(*OVERLAP, expected="no tile in two groups", got=f"tile {tile} twice")

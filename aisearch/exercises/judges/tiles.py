@@ -1,0 +1,114 @@
+"""The judge of a heuristic for sliding tiles."""
+
+import math
+import random
+from collections.abc import Sequence
+from functools import lru_cache
+
+from aisearch import views
+from aisearch.domains.boards import GOALS, Board, named_goal
+from aisearch.domains.tiles import SlidingPuzzle
+from aisearch.exercises.crashes import crash
+from aisearch.exercises.judges.formulas import Formula, Lookalike, judge_formula
+from aisearch.exercises.judges.own_work import require_function
+from aisearch.exercises.mistake import Instance, Mistake
+from aisearch.views.markup import row
+
+
+@lru_cache(maxsize=64)
+def puzzle_for(goal: Board) -> SlidingPuzzle:
+    return SlidingPuzzle(goal, goal)
+
+
+def blank_distance(state: Board, goal: Board) -> int:
+    here, home = (divmod(board.index(0), math.isqrt(len(goal))) for board in (state, goal))
+    return abs(here[0] - home[0]) + abs(here[1] - home[1])
+
+
+def blank_counted(formula: Formula) -> Lookalike:
+    advice = "The blank is not a tile. With it, a board one move from the goal would score 2."
+    return Lookalike("blank counted", advice, formula)
+
+
+def judge_tile_heuristic(
+    answer: Formula,
+    rng: random.Random,
+    right: Formula,
+    lookalikes: Sequence[Lookalike],
+    forbidden: Sequence[str],
+) -> None:
+    """`answer(state, goal)` on 3 × 3 boards, and then on other sizes."""
+    require_function(answer, "state", "goal")
+    advice = "Your values fit one fixed goal. Look each tile's home up in `goal`."
+    hard_coded = [
+        Lookalike("goal hard-coded", advice, _towards(name, formula))
+        for formula in (right, *(each.formula for each in lookalikes))
+        for name in GOALS
+    ]
+    judge_formula(
+        answer, right, _boards(rng, 3), _two_boards, [*lookalikes, *hard_coded], forbidden
+    )
+    try:
+        for side in (2, 4):
+            judge_formula(answer, right, _boards(rng, side), _two_boards, lookalikes)
+    except Exception as error:
+        mistake = error if isinstance(error, Mistake) else crash(error)
+        if mistake.name in ("wrong value", "exception") and _fails_at_once(answer, right, side):
+            mistake.name = "size hard-coded"
+            mistake.advice = "It works on 3 × 3. Take the side from the length of the state."
+        raise mistake from None
+
+
+def _fails_at_once(answer: Formula, right: Formula, side: int) -> bool:
+    """Is it wrong even one move from the goal, where a board's size is all that is new?"""
+    goal = named_goal("blank_last", (side, side))
+    near = [state for _, state, _ in SlidingPuzzle(goal).successors(goal)]
+    try:
+        return any(answer(state, goal) != right(state, goal) for state in near)
+    except Exception:
+        return True
+
+
+def _towards(name: str, formula: Formula) -> Formula:
+    return lambda state, goal: formula(state, named_goal(name, (math.isqrt(len(goal)),) * 2))
+
+
+def _boards(rng: random.Random, side: int) -> list[tuple[Board, Board]]:
+    """Boards a few moves from their goals, then with one line out of order, then any at all."""
+    cells = side * side
+    goals = [named_goal(name, (side, side)) for name in GOALS]
+    goals += [tuple(rng.sample(range(cells), cells)) for _ in range(3)]
+    puzzle, boards = SlidingPuzzle(goals[0]), []
+    for moves in (0, 1, 2, 3, 5, 8):
+        for goal in goals:
+            state = goal
+            for _ in range(moves):
+                state = rng.choice(puzzle.successors(state))[1]
+            boards.append((state, goal))
+    rows = [slice(start, start + side) for start in range(0, cells, side)]
+    for goal in goals:
+        for line in rows + [slice(start, None, side) for start in range(side)]:
+            for order in (goal[line][::-1], rng.sample(goal[line], side)):
+                tiles = list(goal)
+                tiles[line] = order
+                boards.append((tuple(tiles), goal))
+    boards += [(tuple(rng.sample(goal, cells)), goal) for goal in goals for _ in range(10)]
+    return boards
+
+
+def _two_boards(state: Board, goal: Board) -> Instance:
+    return board_instance(f"state = {state}, goal = {goal}", None, state=state, goal=goal)
+
+
+def board_instance(text: str, puzzle: SlidingPuzzle | None, **boards: Board) -> Instance:
+    """Boards side by side, each under its name. With no puzzle they are square."""
+
+    def draw() -> str:
+        return row(
+            *(
+                views.draw_state(puzzle or SlidingPuzzle(board), board, caption=name).html
+                for name, board in boards.items()
+            )
+        )
+
+    return Instance(text, draw)

@@ -1,0 +1,102 @@
+"""The exercises that exist: those of the course, and a teacher's own."""
+
+import math
+import os
+import random
+import runpy
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from aisearch.exercises.mistake import Instance
+from aisearch.search.problem import did_you_mean, non_negative
+
+Judge = Callable[[Any, random.Random], object]
+
+
+@dataclass(frozen=True, eq=False)
+class Exercise:
+    """`judge(answer, rng)` raises `Mistake` unless the answer is right."""
+
+    name: str
+    lesson: str
+    variable: str  # the answer's name in the notebook
+    judge: Judge
+    points: float
+    title: str
+    hints: tuple[str, ...]
+    given: Instance | None  # what `diagram` draws
+
+
+_EXERCISES: dict[str, Exercise] = {}
+
+
+def exercise(
+    name: str,
+    *,
+    lesson: str,
+    variable: str,
+    points: float = 1,
+    hints: Iterable[str] = (),
+    given: Instance | None = None,
+) -> Callable[[Judge], Judge]:
+    """Make a function the judge of an exercise. Its docstring's first line is the title."""
+    for what, text in {"name": name, "lesson": lesson, "variable": variable}.items():
+        if not isinstance(text, str) or not text:
+            raise ValueError(f"An exercise's {what} must be text, not {text!r}.")
+    if not variable.isidentifier():
+        raise ValueError(f"variable is {variable!r}; it must be a Python name.")
+    if not 0 < non_negative(points, "points") < math.inf:
+        raise ValueError(f"points is {points!r}; it must be finite and above zero.")
+    texts = (hints,) if isinstance(hints, str) else tuple(map(str, hints))
+
+    def register(judge: Judge) -> Judge:
+        title = (judge.__doc__ or name).strip().partition("\n")[0].removesuffix(".")
+        _EXERCISES[name] = Exercise(name, lesson, variable, judge, points, title, texts, given)
+        return judge
+
+    return register
+
+
+def find(name: str) -> Exercise:
+    """The exercise of that name."""
+    if not isinstance(name, str):
+        raise ValueError('The exercise\'s name comes first, as in check("astar", my_astar).')
+    if name not in _EXERCISES:
+        raise ValueError(f"There is no exercise {name!r}.{did_you_mean(name, _EXERCISES)}")
+    return _EXERCISES[name]
+
+
+def exercises(lesson: str | int | None = None) -> list[Exercise]:
+    """All exercises, or those of a lesson given as "03_astar", "03" or 3.
+
+    >>> [each.name for each in exercises(3)]
+    ['astar_trace', 'early_stop', 'misplaced', 'manhattan', 'astar']
+    """
+    known = sorted(_EXERCISES.values(), key=lambda each: each.lesson)
+    if lesson is None:
+        return known
+    chosen = [each for each in known if each.lesson == lesson] or [
+        each for each in known if each.lesson.partition("_")[0] == str(lesson).zfill(2)
+    ]
+    if not chosen:
+        lessons = ", ".join(dict.fromkeys(each.lesson for each in known))
+        raise ValueError(f"There is no lesson {lesson!r}. Choose from {lessons}.")
+    return chosen
+
+
+def load_exercises(folder: str | os.PathLike[str]) -> list[Exercise]:
+    """Run each Python file in a teacher's folder, and return the exercises that they define."""
+    if not isinstance(folder, str | os.PathLike) or not Path(folder).is_dir():
+        raise ValueError(f"{folder} is not a folder.")
+    before = set(_EXERCISES.values())
+    for file in sorted(Path(folder).glob("[!_.]*.py")):
+        try:
+            runpy.run_path(str(file))
+        except Exception as error:
+            raise ValueError(f"{file.name} failed: {type(error).__name__}: {error}") from error
+    defined = [each for each in _EXERCISES.values() if each not in before]
+    if not defined:
+        raise ValueError(f"No Python file in {folder} defines an exercise.")
+    return defined

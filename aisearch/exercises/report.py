@@ -1,0 +1,166 @@
+"""What a student reads: a check's report, the hints, and the score of a lesson."""
+
+import re
+from dataclasses import dataclass
+
+from aisearch.exercises.crashes import UNATTEMPTED
+from aisearch.exercises.mistake import Instance, Mistake
+from aisearch.exercises.registry import Exercise
+from aisearch.search.result import number_text
+from aisearch.views.markup import Picture, plain
+from aisearch.views.palette import LINE
+
+_LEFT = 'style="text-align:left;vertical-align:top"'
+
+
+@dataclass(frozen=True, repr=False)
+class Report:
+    """The verdict on one answer. It is true if the answer passed."""
+
+    name: str
+    passed: bool
+    score: float  # from 0 to 1
+    points: float  # the most that the exercise can earn
+    attempted: bool
+    mistake: str | None
+    text: str
+    html: str
+
+    @property
+    def earned(self) -> float:
+        return self.score * self.points
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+    def __repr__(self) -> str:
+        return self.text
+
+    def _repr_html_(self) -> str:
+        return Picture(self.html)._repr_html_()
+
+
+def write_report(exercise: Exercise, mistake: Mistake | None, draw: bool) -> Report:
+    """The report on an answer that made this mistake, or none."""
+    name, points = exercise.name, exercise.points
+    if mistake is None:
+        text = f"✓ {exercise.title}: passed. {_out_of(points, points)}."
+        return Report(name, True, 1.0, points, True, None, text, _card("good", _prose(text)))
+    if mistake.name == UNATTEMPTED:
+        text = f"○ {exercise.title}: not attempted yet. Write your answer and run both cells."
+        return Report(name, False, 0.0, points, False, None, text, _card("dropped", _prose(text)))
+    headline = f"✗ {exercise.title}: not yet. {_out_of(mistake.score * points, points)}."
+    instance = mistake.instance or Instance("")
+    facts = {
+        "Tried on": instance.text,
+        "Expected": mistake.expected,
+        "Got": mistake.got,
+        "Your code": "\n".join(mistake.lines),
+        "It printed": instance.printed.rstrip(),
+    }
+    facts = {label: fact for label, fact in facts.items() if fact}
+    diagnosis = f"Likely mistake: {mistake.name}."
+    rows = [f"{label}: {fact}".replace("\n", "\n    ") for label, fact in facts.items()]
+    text = "\n".join([headline, f"{diagnosis} {mistake.advice}".strip(), *rows])
+    html = _card(
+        "bad",
+        _prose(headline),
+        f"<div><b>{plain(diagnosis)}</b> {_inline(mistake.advice)}</div>",
+        instance.draw() if draw and instance.draw else "",
+        _table(facts),
+    )
+    return Report(name, False, mistake.score, points, True, mistake.name, text, html)
+
+
+@dataclass(frozen=True, repr=False)
+class Hints:
+    """A notebook shows closed folds, each inside the last. Plain text shows the first `opened`."""
+
+    hints: tuple[str, ...]
+    opened: int
+
+    def __repr__(self) -> str:
+        shown = enumerate(self.hints[: self.opened], 1)
+        lines = [f"Hint {number} of {len(self.hints)}: {hint}" for number, hint in shown]
+        return "\n".join(lines) or "This exercise has no hints."
+
+    def _repr_html_(self) -> str:
+        folds = ""
+        for number, hint in reversed(list(enumerate(self.hints, 1))):
+            folds = (
+                '<details><summary style="cursor:pointer;display:list-item">'
+                f"Hint {number} of {len(self.hints)}</summary>{_prose(hint)}{folds}</details>"
+            )
+        return _card("dropped", folds or repr(self))
+
+
+@dataclass(frozen=True, repr=False)
+class Score:
+    """The latest check of each exercise in a lesson."""
+
+    lesson: str
+    latest: tuple[tuple[Exercise, Report | None], ...]
+
+    @property
+    def earned(self) -> float:
+        return sum(report.earned for _, report in self.latest if report is not None)
+
+    @property
+    def possible(self) -> float:
+        return sum(exercise.points for exercise, _ in self.latest)
+
+    def __repr__(self) -> str:
+        rows = [f"  {title}: {state}" for title, state in self._rows().items()]
+        return "\n".join([self._headline(), *rows])
+
+    def _repr_html_(self) -> str:
+        role = "good" if self.earned == self.possible else "dropped"
+        return _card(role, f"<b>{plain(self._headline())}</b>", _table(self._rows()))
+
+    def _headline(self) -> str:
+        return f"Your score: {_out_of(self.earned, self.possible)}"
+
+    def _rows(self) -> dict[str, str]:
+        rows = {}
+        for number, (exercise, report) in enumerate(self.latest, 1):
+            if report is None or not report.attempted:
+                state = f"○ {_out_of(0, exercise.points)}, not attempted"
+            elif report.passed:
+                state = f"✓ {_out_of(report.earned, report.points)}"
+            else:
+                state = f"✗ {_out_of(report.earned, report.points)}, {report.mistake}"
+            rows[f"{number}. {exercise.title}"] = state
+        return rows
+
+
+def _out_of(earned: float, points: float) -> str:
+    return f"{number_text(round(earned, 2))} of {number_text(points)} point{'s' * (points != 1)}"
+
+
+def _card(role: str, *parts: str) -> str:
+    return (
+        '<div style="display:grid;gap:6px;'
+        f'justify-items:start;border-left:5px solid {LINE[role]};padding:4px 12px">'
+        f"{''.join(parts)}</div>"
+    )
+
+
+def _prose(text: str) -> str:
+    return f"<div>{_inline(text)}</div>"
+
+
+def _inline(text: str) -> str:
+    return re.sub("`(.+?)`", r"<code>\1</code>", plain(text))
+
+
+def _lines(text: str) -> str:
+    return "<br>".join(map(plain, text.splitlines()))
+
+
+def _table(facts: dict[str, str]) -> str:
+    rows = "".join(
+        f'<tr><th {_LEFT}><span style="white-space:nowrap">{plain(label)}</span></th>'
+        f'<td {_LEFT}><span style="white-space:pre-wrap">{_lines(fact)}</span></td></tr>'
+        for label, fact in facts.items()
+    )
+    return f'<table style="margin:0;table-layout:auto">{rows}</table>' if rows else ""
