@@ -138,6 +138,9 @@ def test_names_and_numbers_read_as_typed(save, text, edges):
         ("A,B\nB,C,3\nC,D,4", ["line 1", "missing"]),
         ("A,B,\nC,D,3\nD,B,4", ["line 1", "missing"]),
         ("A B\nB C\nC D 4", ["line 1", "missing"]),
+        ("A,B,1\nC,D\nE,F", ["line 2", "missing"]),
+        ("S: A B\nA: G", ["line 1", "neighbours"]),
+        ("S: A 1, B 3\nA: G 2, B 1", ["line 1", "neighbours"]),
         ("A,B,five\nB,C,3", ["line 1", "five"]),
         ("X,Y,5km\nB,C,3", ["line 1", "5km"]),
         ("A,B,1\nB,C,NaN", ["line 2", "NaN"]),
@@ -214,6 +217,7 @@ def test_one_heuristic_in_many_shapes(save, text):
 
 def test_heuristics_keep_to_the_graphs_names(save):
     assert read_heuristic(save("0 4\n1 inf")) == {0: 4, 1: math.inf}
+    assert read_heuristic(save("Heuristic values\n1 5\n2 0")) == {1: 5, 2: 0}
     assert read_heuristic(save("Gate 1,5\nGate 2,3")) == {"Gate 1": 5, "Gate 2": 3}
     assert read_heuristic(save("node,h1,h2\nA,1,2\nB,3,4"), column="H2") == {"A": 2, "B": 4}
     assert read_heuristic(save("node,h1,h2\n7,1,2"), column="h2") == {7: 2}

@@ -15,6 +15,8 @@ _ONE_WAY |= dict.fromkeys(["undirected", "no", "n", "false", "0", ""], False)
 def edge_list_network(table: Table, directed: bool, weight: str | None) -> Network:
     header, data = _known_header(table) or _find_data(table.rows)
     source, target, cost = _find_columns(header, data, weight)
+    if header is None and cost is None:
+        _check_unweighted(data, table.separator)
     first_lines: dict[str, int] = {}
     for row in data:
         first_lines.setdefault(row.cell(source), row.line)
@@ -87,7 +89,8 @@ def _find_data(rows: list[Row]) -> tuple[Row | None, list[Row]]:
         # An edge that lacks its cost, or has a cell too many, must not pass for a title.
         ends_used = row.width > 1 and _mentions(rows[start:], set(row.cells[:2]))
         sentence = row.width > width and not is_number(row.cells[row.width - 1])
-        if ends_used and not sentence and not _counts_edges(row, len(rows) - start):
+        is_edge = (ends_used and not sentence) or (row.width == 3 and is_number(row.cells[2]))
+        if is_edge and not _counts_edges(row, len(rows) - start):
             return headers.split_at(rows, index, None)
     above = rows[start - 1]
     fits = width <= above.width <= max(len(row.cells) for row in rows[start:])
@@ -115,10 +118,7 @@ def _find_columns(
     headers.refuse_extra_cells(data, header.width if header else 3, "'from,to,cost',")
     cost = None if weight is None else headers.named_column(header, weight, data[0].line)
     if header is None:
-        if any(row.cell(2) for row in data):
-            return 0, 1, 2
-        _check_unweighted(data)
-        return 0, 1, None
+        return 0, 1, 2 if any(row.cell(2) for row in data) else None
     ends = headers.ends_named(header)
     if not ends:
         others = [
@@ -134,7 +134,7 @@ def _find_columns(
     return ends[0], ends[1], cost
 
 
-def _check_unweighted(data: list[Row]) -> None:
+def _check_unweighted(data: list[Row], separator: str) -> None:
     """Refuse two columns without a header when they are likely to be something else."""
     line, cells = data[0]
     advice = "If these are edges without costs, put the header 'from,to' above them."
@@ -142,6 +142,8 @@ def _check_unweighted(data: list[Row]) -> None:
         is_number(row.cells[0]) for row in data
     ):
         raise fault(line, f"{show(cells)} is a name and a number, not 'from,to,cost'. {advice}")
+    if separator in (":", "=") or ":" in cells[0]:
+        raise fault(line, f"write one edge on each line, not a list of neighbours. {advice}")
     if _counts_edges(data[0], len(data) - 1):
         nodes = len({cell for row in data[1:] for cell in row.cells[:2]})
         if cells[0] == str(nodes):

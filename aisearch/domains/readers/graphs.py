@@ -47,6 +47,9 @@ def read_network(
                 network = node_link_network(file, directed, weight)
             case ".graphml" | ".xml":
                 network = graphml_network(file, directed, weight)
+            case ".gz" | ".zip" | ".xls" | ".ods" | ".gml" | ".gexf" | ".dot" | ".osm" as suffix:
+                advice = "Unpack it, or save it as .csv, .xlsx, .json or .graphml."
+                raise FileError(f"a {suffix} file cannot be read. {advice}")
             case _:
                 network = _table_network(file, directed, weight, sheet)
         if not network.names:

@@ -147,7 +147,7 @@ def _costs(rows: list[Row], separator: str) -> dict[tuple[int, int], float]:
     texts = {cell for row in rows for cell in row.cells}
     numbers = Numbers(texts, separator)
     gaps = {text: _is_zero(text) for text in texts if _is_gap(text)}
-    costs = {}
+    costs: dict[tuple[int, int], float] = {}
     first_gap: dict[tuple[bool, bool], tuple[int, str]] = {}
     for i, (line, cells) in enumerate(rows):
         check_size(len(costs), MAX_MATRIX_EDGES, "edges in a matrix")

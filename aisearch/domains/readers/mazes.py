@@ -105,7 +105,7 @@ def _text_rows(lines: Lines) -> Lines:
 
 def _drawn(rows: list[Row]) -> Lines:
     """A maze with each cell in a cell of a table, where an empty one is floor."""
-    lines = []
+    lines: Lines = []
     for line, cells in rows:
         if any(map(_is_prose, cells)) and not lines:
             continue

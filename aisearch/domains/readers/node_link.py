@@ -6,9 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from aisearch.domains.readers.attributes import Collector
-from aisearch.domains.readers.files import FileError, fault, show
+from aisearch.domains.readers.files import FileError, check_size, fault, show
 from aisearch.domains.readers.network import Network
 from aisearch.domains.readers.values import tidy
+
+MAX_JSON_BYTES = 500_000_000  # unlike the other formats, it is parsed whole
 
 
 def node_link_network(file: Path, directed: bool, weight: str | None) -> Network:
@@ -49,6 +51,7 @@ def node_link_network(file: Path, directed: bool, weight: str | None) -> Network
 
 
 def _load(file: Path) -> Any:
+    check_size(file.stat().st_size, MAX_JSON_BYTES, "bytes")
     text = file.read_text(encoding="utf-8-sig")
     try:
         return json.loads(text, object_pairs_hook=_object)

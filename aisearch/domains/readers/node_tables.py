@@ -29,7 +29,10 @@ def read_heuristic(
             value = headers.named_column(header, column, data[0].line)
             name = _name_column(header, data, [value])
         elif header:
-            name = _name_column(header, data, headers.columns_called(header, _H_WORDS))
+            # Under a title such as "Heuristic values", the first column is still the names.
+            is_sure = table.separator != SPACE or headers.columns_called(header, _NAME_WORDS)
+            taken = headers.columns_called(header, _H_WORDS) if is_sure else []
+            name = _name_column(header, data, taken)
             value = headers.number_column(header, data, [name], _H_WORDS, "column") or int(not name)
         headers.refuse_extra_cells(data, header.width if header else 2, "'name,h',")
         values = _by_name(data, name, [value], table.separator, "h", lowest=0)

@@ -28,7 +28,7 @@ _CELL = {
 _HASH = r"#(?!\d|N/A|[A-Z/0]+[!?])"
 _COMMENT = re.compile(
     rf'^\s*(?:{_HASH}|"# |//|%[%\s]).*'  # a whole line
-    rf'|(?<=[\d_])\s+{_HASH}[^"]*$|\s#\s[^",;\t]*$'  # the end of one
+    rf'|(?<=[\d_])\s+{_HASH}[^"]{{0,200}}$|\s#\s[^",;\t]{{0,200}}$'  # the end of one
 )
 _RULE = re.compile(r"[-=+|:\s]{3,}|```\w*")  # as in a table copied from Markdown
 _NETWORKX_WEIGHT = re.compile(r" \{(?:'weight':( [^,{}]*))?\}$")
@@ -104,7 +104,7 @@ def _find_separator(lines: list[str]) -> str:
     bare = [re.sub(r"\t?([,;])\t?", r"\1", line.strip()) if "\t" in line else line for line in bare]
     counts = {mark: sum(mark in line for line in bare) for mark in MARKS}
     common = [mark for mark in MARKS if 2 * counts[mark] > len(bare)]
-    common = common or [mark for mark in ";," if counts[mark] > 1 and mark in bare[-1]]
+    common = common or [mark for mark in ";," if counts[mark] > max(1, len(bare) // 4)]
     if common and common[0] != "\t":
         return common[0]
 
