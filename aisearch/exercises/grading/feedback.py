@@ -49,8 +49,8 @@ def _lesson(graded: Graded) -> Iterator[str]:
         points = f"{graded.points(exercise):g} / {exercise.points:g}"
         yield f"<h3>{escape(exercise.title)} <span>{points}</span></h3>"
         yield f"<pre>{escape(mark.text)}</pre>"
-        if mark.picture:
-            yield f'<img src="{escape(mark.picture)}" alt="The instance on which the answer fails">'
+        for picture in mark.pictures:
+            yield f'<img src="{escape(picture)}" alt="The instance on which the answer fails">'
         yield "</section>"
 
     errors = [(cell, error) for cell, error in sorted(graded.outcome.errors.items()) if error]

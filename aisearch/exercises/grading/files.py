@@ -50,7 +50,7 @@ def find_files(source: Path, leave_out: Collection[Path] = ()) -> list[File]:
     try:
         with source.open("rb") as stream:
             return list(_archive(stream, (), source.stat().st_size * MAX_INFLATION, 1))
-    except (OSError, zipfile.BadZipFile) as error:
+    except (OSError, ValueError, NotImplementedError, zipfile.BadZipFile) as error:
         raise ValueError(f"Cannot read {source} as a zip: {error}.") from None
 
 
@@ -88,7 +88,7 @@ def _folder(folder: Path, parts: Parts, leave_out: set[Path]) -> Iterator[File]:
 
 def _on_disk(path: Path, parts: Parts) -> Iterator[File]:
     size = path.stat().st_size
-    return _file(parts, partial(path.open, "rb"), size, size * MAX_INFLATION, 0)
+    return _file(parts, lambda: path.open("rb"), size, size * MAX_INFLATION, 0)
 
 
 def _archive(stream: IO[bytes], parts: Parts, allowance: float, depth: int) -> Iterator[File]:

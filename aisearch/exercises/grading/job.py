@@ -1,12 +1,14 @@
-"""What the supervisor hands to the worker in the sandbox, as JSON."""
+"""What the supervisor hands to the worker in the sandbox, as JSON, and what may come back."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 # Caches that a kernel must be able to write, so each gets a copy: folder, and its variable.
 COPIED_CACHES = {"numba": "NUMBA_CACHE_DIR", "matplotlib": "MPLCONFIGDIR"}
 MAX_TEXT = 8_000  # characters of feedback on one exercise
-MAX_PICTURE = 400_000  # characters of base64
+MAX_PICTURES = 400_000  # characters of base64 for one exercise
+PICTURE = re.compile(r"data:image/(?:png|svg\+xml);base64,[A-Za-z0-9+/=]+")
 
 
 @dataclass(frozen=True)
@@ -31,3 +33,9 @@ class Job:
 
     def overdue(self, exercise: str) -> str:
         return f"It was stopped after {self.limit(exercise):g} seconds."
+
+
+def pictures(text: str) -> tuple[str, ...]:
+    """The drawings in `text`, as data URLs: a feedback page takes no HTML from a kernel."""
+    found = tuple(PICTURE.findall(text))
+    return found if sum(map(len, found)) <= MAX_PICTURES else ()

@@ -54,7 +54,8 @@ def lesson_of(file: File, lessons: Sequence[Lesson]) -> Lesson | None:
 
     def likeness(lesson: Lesson) -> tuple[int, bool]:
         signs = len(cells & lesson.fingerprints) + sum(
-            (name in checked) + (variable in defined) for name, variable in lesson.variables.items()
+            (name in checked) + 2 * (variable in defined)
+            for name, variable in lesson.variables.items()
         )
         return signs, lesson.name in file.path
 

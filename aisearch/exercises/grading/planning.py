@@ -59,10 +59,11 @@ def plan(cells: Sequence[str], lesson: Sequence[str], variables: dict[str, str])
     # A blank answer cell that was left behind must not undo the answer in its copy.
     answers = set(variables.values())
     answered = answers & _bound(own)
-    kept = [piece for piece in kept if not piece.binds & answered]
-    present = _bound(own + kept)
+    blanks = {piece.cell for piece in kept if piece.binds & answered}
+    kept = [piece for piece in kept if piece.cell not in blanks]
     originals = [piece for source in lesson for piece in _statements(0, source)]
-    deleted = [piece for piece in originals if piece.binds - present - answers]
+    missing = _bound(originals) - _bound(own + kept) - answers
+    deleted = [piece for piece in originals if missing & (piece.binds | piece.changes)]
 
     wanted = answers.union(*(piece.uses for piece in own))
     borrowed = _leading_to(wanted, deleted + kept)

@@ -56,9 +56,8 @@ def _settings(arguments: argparse.Namespace) -> Job:
     """What all the jobs have in common. Loads the teacher's own exercises."""
     private: list[Path] = []
     if arguments.exercises:
-        if not load_exercises(arguments.exercises):
-            raise ValueError(f"There are no exercises in {arguments.exercises}.")
-        private = sorted(arguments.exercises.glob("[!_]*.py"))
+        load_exercises(arguments.exercises)
+        private = sorted(arguments.exercises.glob("[!_.]*.py"))
     tables = cache_folder().resolve()
     return Job(
         private={path.name: path.read_text(encoding="utf-8") for path in private},

@@ -94,7 +94,7 @@ class Bubblewrap(Unconfined):
 def _installation() -> list[Path]:
     """What Python and the package need, and not the environment or the checkout around them."""
     libraries = Path(sys.base_prefix, sys.platlibdir)  # conda and uv keep shared libraries here
-    paths = [
+    paths: list[str | Path] = [
         *SYSTEM,
         libraries,
         libraries.resolve(),

@@ -101,13 +101,14 @@ class _Folders:
         notebooks = [file for file in files if file.cells is not None]
         if not notebooks:
             return not wrapper or all(len(file.parts) == depth + 1 for file in files)
+        if wrapper:  # the only folder is the class's, unless it holds just the handouts' names
+            stems = {_stem("/".join(file.parts[depth:])) for file in notebooks}
+            return stems <= set(self.lessons)
         places = defaultdict(set)
         for file in notebooks:
             place = (*file.parts[depth:-1], COPY.sub("", _stem(file.parts[-1])))
             places[self.lesson_of(file)].add(place)
         places.pop(None, None)
-        if wrapper:
-            return bool(places) and all((lesson,) in where for lesson, where in places.items())
         return all(len(where) == 1 or (lesson,) in where for lesson, where in places.items())
 
 

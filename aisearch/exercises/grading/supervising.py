@@ -2,7 +2,6 @@
 
 import json
 import queue
-import re
 import subprocess
 import tempfile
 import threading
@@ -15,7 +14,7 @@ from typing import Any
 
 import psutil
 
-from aisearch.exercises.grading.job import MAX_PICTURE, MAX_TEXT, Job
+from aisearch.exercises.grading.job import MAX_PICTURES, MAX_TEXT, Job, pictures
 from aisearch.exercises.grading.sandbox import Unconfined
 
 START_SECONDS = 120
@@ -28,7 +27,6 @@ MAX_OUTPUT = 30_000_000
 MAX_LINE = 200  # characters of a mistake's name or a cell's error
 WORKER_BYTES = 300_000_000
 TICK_SECONDS = 0.2
-PICTURE = re.compile(r"data:image/(png|svg\+xml);base64,[A-Za-z0-9+/=]+")
 
 
 @dataclass(frozen=True)
@@ -36,7 +34,7 @@ class Mark:
     score: float = 0.0  # from 0 to 1
     mistake: str = ""
     text: str = ""
-    picture: str = ""  # a data URL
+    pictures: tuple[str, ...] = ()  # data URLs
 
 
 @dataclass
@@ -159,7 +157,7 @@ class _Family:
         with self.worker.stdout as output:
             with suppress(OSError), self.worker.stdin as orders:
                 orders.write(json.dumps(asdict(job)).encode())
-            while room > 0 and (line := output.readline(2 * MAX_PICTURE)):
+            while room > 0 and (line := output.readline(2 * MAX_PICTURES)):
                 room -= max(len(line), 1000)
                 self.lines.put(line)
         self.lines.put(b"")
@@ -205,12 +203,12 @@ def _record(outcome: Outcome, step: dict[str, Any], news: dict[str, Any]) -> Non
     elif error:
         outcome.keep_best(exercise, Mark(0, "the check could not finish", error))
     elif isinstance(mark, dict):
-        score, picture = mark.get("score"), _text(mark.get("picture"), MAX_PICTURE + 1)
+        score = mark.get("score")
         safe = Mark(
             float(score) if isinstance(score, int | float) and 0 <= score <= 1 else 0.0,
             _text(mark.get("mistake"), MAX_LINE),
             _text(mark.get("text"), MAX_TEXT),
-            picture if len(picture) <= MAX_PICTURE and PICTURE.fullmatch(picture) else "",
+            pictures(str(mark.get("pictures"))),
         )
         outcome.keep_best(exercise, safe)
 

@@ -4,6 +4,7 @@ It announces each step before it starts. If a step kills the kernel or cannot be
 supervisor starts afresh without that step.
 """
 
+# ruff: noqa: E402
 import json
 import math
 import os
@@ -13,6 +14,9 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
+
+# jsonschema would spend a second on this optional grammar, and nothing is validated here.
+sys.modules["rfc3987_syntax"] = None  # type: ignore[assignment]
 
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
@@ -24,7 +28,13 @@ from aisearch.exercises.grading.planning import Step, plan
 
 PATIENCE = 3  # after this many hung or fatal steps, cells that no answer needs are left out
 MAX_TASKS = 4096  # older kernels count all the teacher's threads against this
-SILENCE = "import os, sys; sys.stdout = sys.stderr = open(os.devnull, 'w', encoding='utf-8')"
+# `exit()` takes effect only after its cell, so the next step would get the blame.
+PRELUDE = """
+import os, sys
+sys.stdout = sys.stderr = open(os.devnull, "w", encoding="utf-8")
+get_ipython().ask_exit = lambda: None
+del os, sys
+"""
 JUDGE = "__import__('runpy').run_module('aisearch.exercises.grading.judging')['judge'](*{!r})"
 
 
@@ -141,7 +151,7 @@ def main() -> None:
     (home / "work").mkdir()
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     with client.setup_kernel(cleanup_kc=True, cwd=home / "work", **quiet):
-        client.run(SILENCE)
+        client.run(PRELUDE)
         Worker(job, client).run()
 
 
