@@ -42,9 +42,10 @@ def compiled_ida_star(request: Request) -> Result | None:
         h = endgame.distance(puzzle.initial, otherwise=max(h, beyond))
 
     may_strengthen = extras.free_choice and request.h is puzzle.manhattan
+    whole = request.weight in (0, 1) or isinstance(request.weight, int)
     bound, result.iterations = request.weight * h, ()
-    while not _iterate(request, search, result, bound):
-        bound = int(search.next_bound) if isinstance(request.weight, int) else search.next_bound
+    while not _iterate(request, search, result, int(bound) if whole else bound):
+        bound = search.next_bound
         if may_strengthen and result.expanded > LONG_SEARCH:
             may_strengthen, search.wiring = False, wire(small_databases(puzzle.shape, puzzle.goal))
             result.algorithm += ", finished with small pattern databases"
