@@ -6,7 +6,7 @@ from typing import Any
 import ipywidgets as widgets
 
 from aisearch.views.markup import Picture, image, paragraph, row
-from aisearch.views.palette import FILL, INK
+from aisearch.views.palette import FAINT, FILL, INK
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 DISPLAYS = (widgets.HTML, widgets.HTMLMath, widgets.Label, widgets.Image, widgets.FloatProgress)
@@ -94,6 +94,12 @@ def controls_row(*controls: widgets.Widget) -> widgets.HBox:
             control.style.description_width = "initial"
         control.layout.margin = "2px 16px 2px 0"
     return widgets.HBox(controls, layout={"flex_flow": "row wrap"})
+
+
+def picture_widget(width: int) -> widgets.Image:
+    """An `Image` for a PNG, framed like the other cards, which shrinks to fit the page."""
+    layout = {"border": f"1px solid {FAINT}", "align_self": "flex-start", "min_width": "0"}
+    return widgets.Image(format="png", width=width, layout=layout)
 
 
 def _leaves(widget: widgets.Widget) -> Iterator[widgets.Widget]:

@@ -9,13 +9,14 @@ from aisearch.domains.pancakes import Pancakes
 from aisearch.domains.partition import GraphPartition
 from aisearch.search.heuristic import ZERO, HeuristicLike, as_heuristic
 from aisearch.search.problem import State, require_problem
-from aisearch.search.result import Result, number_text
+from aisearch.search.result import Result, counted, number_text
 from aisearch.views.graph_drawing import GraphDrawing, can_label
 from aisearch.views.map_picture import MapPicture
-from aisearch.views.markup import Picture, counted, image, legend, paragraph, row, shorten
+from aisearch.views.markup import Picture, image, legend, paragraph, row, shorten
 from aisearch.views.palette import SERIES
 from aisearch.views.states import LONGEST_NAME, draw_state
 
+MAP_WIDTH = 600
 LONGEST_STRIP = 32  # states of a path
 ENDS = {"start": "start", "goal": "goal"}
 SEARCHED = {"expanded": "expanded", "frontier": "frontier"}
@@ -77,7 +78,7 @@ def route_svg(
 def h_notes(route: Any, h: HeuristicLike = None) -> dict[State, str]:
     heuristic = as_heuristic(h, route)
     estimate = heuristic.checked()
-    nodes = () if heuristic is ZERO else route.map.graph
+    nodes = () if heuristic is ZERO else route.map.names
     return {node: f"h={number_text(estimate(node))}" for node in nodes}
 
 
@@ -104,7 +105,7 @@ def _route(route: Any, result: Result | None, h: HeuristicLike) -> str:
     if is_labelled(route):
         notes = h_notes(route, h) if result is None or h is not None else None
         return route_svg(GraphDrawing.of(route), result, notes) + legend(keys)
-    picture = MapPicture(route, 560)
+    picture = MapPicture(route, MAP_WIDTH)
     png = picture.png(searched(result), [] if result is None else result.path)
     return image(png, picture.width, "A map") + legend(keys)
 

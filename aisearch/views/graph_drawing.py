@@ -12,7 +12,14 @@ from matplotlib.figure import Figure
 
 from aisearch.search.problem import State
 from aisearch.search.result import number_text
-from aisearch.views.layout import fit, given_positions, place_labels, small_layout, spread
+from aisearch.views.layout import (
+    fit,
+    flatten_degrees,
+    given_positions,
+    place_labels,
+    small_layout,
+    spread,
+)
 from aisearch.views.markup import box, dot, shorten, svg, text, text_width
 from aisearch.views.palette import FILL, INK, LINE, MUTED
 from aisearch.views.states import LONGEST_NAME
@@ -58,7 +65,16 @@ class GraphDrawing:
     @classmethod
     def of(cls, route: Any) -> "GraphDrawing":
         """The drawing of a route's map, with its start and goal marked."""
-        return cls(route.map.graph, route.map.weight, route.initial, route.goal)
+        roads = route.map
+        graph = nx.DiGraph() if roads.directed else nx.Graph()
+        graph.add_nodes_from(roads.names)
+        for node in roads.names:  # the costs that a search meets, whatever became of the source
+            graph.add_weighted_edges_from(
+                (node, to, cost) for _, to, cost in roads.edges_from(node)
+            )
+        xy = flatten_degrees(roads.xy) if roads.geographic else roads.xy
+        positions = None if xy is None else dict(zip(roads.names, xy, strict=True))
+        return cls(graph, roads.weight and "weight", route.initial, route.goal, positions)
 
     def svg(
         self,
@@ -142,7 +158,7 @@ class GraphDrawing:
 
 def can_label(graph_map: Any) -> bool:
     """Is this `GraphMap` small enough for a `GraphDrawing`?"""
-    return len(graph_map.graph) <= MOST_NODES and graph_map.graph.number_of_edges() <= MOST_EDGES
+    return len(graph_map) <= MOST_NODES and len(graph_map.edge_arrays()[0]) <= 2 * MOST_EDGES
 
 
 def _cheapest_edges(graph: nx.Graph, weight: str | None) -> dict[Edge, str]:

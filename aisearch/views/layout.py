@@ -10,25 +10,19 @@ import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components, dijkstra
 
+from aisearch.domains.positions import node_places
 from aisearch.search.problem import State
 
 PIVOTS = 12
 
 
 def given_positions(graph: nx.Graph) -> dict[State, Any] | None:
-    """The attributes `pos`, or `x` and `y`, if every node has them."""
-    places = {
-        node: data.get("pos", (data.get("x"), data.get("y"))) for node, data in graph.nodes.items()
-    }
-    try:
-        xy = np.array(list(places.values()), dtype=float).reshape(len(graph), 2)
-    except (TypeError, ValueError):
+    """The nodes' own positions, if every node has one."""
+    places, geographic, _ = node_places(graph)
+    if not places:
         return None
-    if not np.isfinite(xy).all():
-        return None
-    if str(graph.graph.get("crs")).lower() == "epsg:4326":
-        xy = flatten_degrees(xy)
-    return dict(zip(graph, xy, strict=True))
+    xy = np.array(places)
+    return dict(zip(graph, flatten_degrees(xy) if geographic else xy, strict=True))
 
 
 def flatten_degrees(xy: np.ndarray) -> np.ndarray:

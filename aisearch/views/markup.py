@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from html import escape
 from typing import Any
 
+from aisearch.search.result import counted as counted
 from aisearch.views.palette import FAINT, FILL, INK, LINE, PAPER
 
 FONT = "Helvetica, Arial, sans-serif"
@@ -47,14 +48,6 @@ def plain(words: Any) -> str:
 
 def shorten(words: str, most: int) -> str:
     return words if len(words) <= most else words[: most - 1] + "…"
-
-
-def counted(count: int, noun: str) -> str:
-    """
-    >>> counted(1, "state"), counted(1200, "state")
-    ('1 state', '1,200 states')
-    """
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def row(*parts: str) -> str:

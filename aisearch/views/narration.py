@@ -2,9 +2,8 @@
 
 import math
 
-from aisearch.search.result import number_text
+from aisearch.search.result import counted, number_text
 from aisearch.search.trace import Trace, TraceNode
-from aisearch.views.markup import counted
 from aisearch.views.replay import Replay
 
 MOST_NAMED = 4

@@ -10,8 +10,8 @@ import numpy as np
 
 from aisearch.domains.partition import GraphPartition
 from aisearch.search.result import Result, SearchLimitError, number_text
-from aisearch.views.display import View, controls_row
-from aisearch.views.drawing import has_map, is_labelled, move_captions, partition_svg
+from aisearch.views.display import View, controls_row, picture_widget
+from aisearch.views.drawing import MAP_WIDTH, has_map, is_labelled, move_captions, partition_svg
 from aisearch.views.graph_drawing import MOST_NODES, GraphDrawing
 from aisearch.views.map_picture import MapPicture
 from aisearch.views.markup import paragraph, table, titled
@@ -59,7 +59,7 @@ def explore(search: Callable[..., Result], tree: bool = True, **controls: Any) -
             kind = widgets.ToggleButtons if len(choices) <= 3 else widgets.Dropdown
             controls[name] = kind(
                 options=[(str(choice), choice) for choice in choices],
-                index=choices.index(default) if default in choices else 0,
+                index=list(choices).index(default) if default in choices else 0,
                 description=name.replace("_", " "),
                 layout={"width": "auto"},
             )
@@ -73,12 +73,13 @@ class MapReplay:
         self.replay, self.picture = replay, picture
         self.cells = picture.map.indices([node.state for node in replay.nodes])
 
-    def png(self, step: int, show_current: bool = True) -> bytes:
+    def png(self, step: int, current: bool = True, path: bool = True) -> bytes:
         layers = {role: self.cells[nodes] for role, nodes in self.replay.layers(step).items()}
-        path = self.picture.map.indices([n.state for n in self.replay.steps[step].node.lineage()])
-        if show_current and step:
-            layers["current"] = path[-1:]
-        return self.picture.paint(layers, path)
+        lineage = self.replay.steps[step].node.lineage() if path else []
+        cells = self.picture.map.indices([node.state for node in lineage])
+        if current and step:
+            layers["current"] = cells[-1:]
+        return self.picture.paint(layers, cells)
 
 
 class StepThrough(View):
@@ -89,7 +90,7 @@ class StepThrough(View):
         self.player = Player(0)
         self.sentence = widgets.HTML(layout={"min_height": "54px"})  # so that nothing jumps
         self.drawing, self.key, self.tree = widgets.HTML(), widgets.HTML(), widgets.HTML()
-        self.image = widgets.Image(format="png", layout={"object_fit": "contain"})
+        self.image = picture_widget(MAP_WIDTH)
         self.table = widgets.HTML(layout={"margin": "0 0 0 10px"})
         self.drawing.layout = widgets.Layout(flex="0 1 auto", min_width="0")
         panels = widgets.HBox([self.drawing, self.image, self.table])
@@ -113,7 +114,7 @@ class StepThrough(View):
         elif isinstance(problem, GraphPartition) and len(problem.graph) <= MOST_NODES:
             self.graph = GraphDrawing(problem.graph, None)
         elif has_map(problem):
-            self.map = MapReplay(replay, MapPicture(problem, 560))
+            self.map = MapReplay(replay, MapPicture(problem, MAP_WIDTH))
             self.image.width = self.map.picture.width
         self.tree_drawing = TreeDrawing(replay, WIDEST if self.graph or self.map else BESIDE_TABLE)
         self.image.layout.display = None if self.map else "none"
