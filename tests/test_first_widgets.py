@@ -1,0 +1,63 @@
+"""The widgets of lessons 1 and 2."""
+
+import re
+
+import pytest
+
+from aisearch import Pancakes, branch_and_bound, examples, hill_climbing, views
+
+
+def shown(view):
+    return " ".join(re.sub(r"<[^>]*>", " ", view.html()).split())
+
+
+def test_flipping_two_bits_finds_the_optimum():
+    view = views.flip_bits(examples.partition())
+    assert "000000111111" in shown(view) and "5 F(u)" in shown(view)
+    view.control("2").click()
+    assert "2 difference in size 3 cross edges 5 F(u)" in shown(view)
+    view.control("12").click()
+    assert "010000111110" in shown(view) and "2 F(u)" in shown(view)
+
+
+def test_branch_and_bound_accounts_for_every_split():
+    view = views.replay_partition(branch_and_bound(examples.partition(), trace=True))
+    slider, covered = view.control("Step"), 0
+    for slider.value in range(slider.max + 1):
+        pruned = re.search(r"Prune ([\d,]+) splits", shown(view))
+        covered += int(pruned[1].replace(",", "")) if pruned else "F(u)" in shown(view)
+    assert covered == 2**11
+
+
+def test_a_climb_is_told_step_by_step():
+    view = views.replay_partition(hill_climbing(examples.partition(equal_sizes=True), trace=True))
+    slider, told = view.control("Step"), []
+    for slider.value in range(slider.max + 1):
+        told.append(shown(view))
+    assert "starts here, at F = 5" in told[0]
+    assert "Moving 2 and 12 helps most: it takes F from 5 to 2" in told[1]
+    assert "ends at F = 2" in told[-1]
+
+
+def test_pancakes_flip_and_undo():
+    view = views.flip_pancakes(Pancakes([2, 3, 1]))
+    assert "from here 5" in shown(view)
+    for name in ("Undo", "Flip 3", "Undo", "Flip 2", "Flip 3"):
+        view.control(name).click()
+    assert "Sorted for 5. The least possible is 5." in shown(view)
+
+
+@pytest.mark.parametrize(("choice", "corner"), [(0, "11"), (1, "8.5"), (2, "11")])
+def test_grid_estimates(choice, corner):
+    view = views.grid_estimates(examples.maze("cup"))
+    view.controls()[0].index = choice
+    assert shown(view).split()[0] == corner
+    assert ("15" in shown(view).split()) == (choice == 2)
+
+
+@pytest.mark.parametrize(
+    "name", ["flip_bits", "replay_partition", "flip_pancakes", "grid_estimates"]
+)
+def test_the_wrong_problem_is_refused(name):
+    with pytest.raises(ValueError, match=name):
+        getattr(views, name)(examples.romania())
