@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
 import numpy as np
+import psutil
 import pytest
 
 from aisearch.domains.tiles import SlidingPuzzle
@@ -39,6 +40,7 @@ print(cache.cached_table("t", build, size=1, memory=1, dtype=np.uint32).sum())
 
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
+    monkeypatch.setattr(cache, "SMALL_BYTES", 100_000)  # so that CONTENT is mapped
     monkeypatch.setenv("AISEARCH_CACHE", str(tmp_path / "cache"))
     return tmp_path / "cache"
 
@@ -119,6 +121,14 @@ def test_another_table_under_this_name_is_not_trusted(get, builds, folder):
     (folder / f"b{cache.SUFFIX}").write_bytes((folder / f"a{cache.SUFFIX}").read_bytes())
     get("b")
     assert len(builds) == 2
+
+
+def test_many_small_tables_hold_no_files_open():
+    before = len(psutil.Process().open_files())
+    tables = [cached_table(f"t{n}", CONTENT[:9].copy, size=1, memory=1) for n in range(50)]
+    assert len(psutil.Process().open_files()) <= before
+    assert len(cache._opened) == cache.MOST_OPENED
+    assert not any(table.flags.writeable for table in tables)
 
 
 def test_threads_share_one_build(get, builds):

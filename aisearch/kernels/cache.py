@@ -21,6 +21,8 @@ from numpy.typing import DTypeLike
 SUFFIX = ".aisearch-table"
 CHECKSUM_BYTES = 4
 CHUNK_BYTES = 1 << 24  # files are handled in pieces, so that the stop button works
+SMALL_BYTES = 1 << 23  # these are read whole: a mapping holds a file open, and few may be
+MOST_OPENED = 32
 CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
 Stamp = tuple[int, int, int, int] | None
@@ -89,6 +91,8 @@ def cached_table(
             table = _build(path, build, size, memory)
             stamp = _stamp(path)
         opened = _opened[path] = stamp, table.view(dtype)
+        for oldest in list(_opened)[:-MOST_OPENED]:
+            _opened.pop(oldest, None)
     return opened[1]
 
 
@@ -126,6 +130,9 @@ def _read(path: Path) -> np.ndarray | None:
         content = np.asarray(np.memmap(path, np.uint8, mode="r"))
     except (OSError, ValueError):  # an empty file cannot be mapped
         return None
+    if len(content) <= SMALL_BYTES:
+        content = content.copy()
+        content.flags.writeable = False
     data, checksum = content[:-CHECKSUM_BYTES], content[-CHECKSUM_BYTES:]
     return data if _checksum(path, data) == checksum.tobytes() else None
 

@@ -1,6 +1,7 @@
 """Korf's hundred puzzles: solving them live, and what memory buys."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import ipywidgets as widgets
 import numpy as np
@@ -25,7 +26,7 @@ LARGE = {
     "7-8": "Build the 7-8 tables: 0.6 GB of disk, 0.8 GB of memory",
 }
 # Each recorded method's name, and the nodes that Schaeffer's slides give for it.
-METHODS = {
+METHODS: dict[str, tuple[str, Any]] = {
     "manhattan": ("IDA*", 36_302_808_031),
     "manhattan+tt": ("+ TT", 13_662_973_000),
     "manhattan+db": ("+ DB", 19_419_742_608),
@@ -44,10 +45,10 @@ def schaeffer_table(ours: Mapping[str, int]) -> Picture:
     def figures(nodes: int | None) -> list[str]:
         if nodes is None:
             return ["", ""]
-        factor = ours["manhattan"] / nodes
+        factor = METHODS["manhattan"][1] / nodes
         return [f"{nodes:,}", f"{factor:,.{1 if factor < 100 else 0}f}"]
 
-    rows = [[name, *figures(his), *figures(ours[key])] for key, (name, his) in METHODS.items()]
+    rows = [[name, *figures(his), *figures(ours.get(key))] for key, (name, his) in METHODS.items()]
     return Picture(
         table(["", "Schaeffer's nodes", "times fewer", "our nodes", "times fewer"], rows)
     )
