@@ -267,6 +267,27 @@ def test_boards_with_one_goal_share_their_space():
     assert state_space(SlidingPuzzle("12/34/5_")) is not state_space(SlidingPuzzle("123/45_"))
 
 
+@pytest.mark.parametrize("kind", ["4 moves", "8 moves", "terrain", "directed graph"])
+def test_reading_a_map_equals_walking_it(kind):
+    rng = np.random.default_rng(2)
+    if kind == "directed graph":
+        graph = nx.gnm_random_graph(1500, 4000, seed=3, directed=True)
+        nx.set_edge_attributes(graph, {e: int(rng.integers(5)) for e in graph.edges}, "weight")
+        route = GraphMap(graph).route(0, 1)
+    else:
+        free = rng.random((40, 50)) > 0.25
+        free[:4, :4] = free[-4:, -4:] = True
+        terrain = rng.integers(0, 5, free.shape) if kind == "terrain" else None
+        route = GridMap(free, 4 if kind == "4 moves" else 8, terrain).route((0, 0), (39, 49))
+    own = SimpleNamespace(initial=route.initial, is_goal=route.is_goal, successors=route.successors)
+    truth = cost_to_go(own)
+    assert cost_to_go(route) == truth
+    assert len(truth) > 1000
+    assert truth[route.initial] < math.inf
+    h = {state: int(rng.integers(9)) for state in truth}
+    assert set(audit(route, h).inconsistencies) == set(audit(own, h).inconsistencies)
+
+
 def test_a_real_map_agrees_with_networkx(public):
     roads = GraphMap.read(public / "roads" / "rome99.gr")
     truth = nx.shortest_path_length(roads.graph, target=3000, weight="weight")

@@ -153,13 +153,13 @@ def test_every_line_of_the_proof_holds_under_any_admissible_h(seed):
 
 
 def test_dropping_rules_plays_solutions_of_the_right_length():
-    view = views.drop_rules(SlidingPuzzle("724/5_6/831"))
+    view = views.drop_rules(SlidingPuzzle("843/521/76_"))
     adjacent, blank = (view.control(f"The target cell must be {x}") for x in ("adjacent", "blank"))
     lengths = []
     for adjacent.value, blank.value in [(True, True), (True, False), (False, True), (False, False)]:
         lengths.append(view.control("Move").max)
-    assert lengths == [20, 14, 8, 6]
-    assert "14 Manhattan 8 Gaschnig 6 misplaced tiles" in words(view.html())
+    assert lengths == [20, 12, 8, 6]
+    assert "12 Manhattan 8 Gaschnig 6 misplaced tiles" in words(view.html())
 
 
 @pytest.mark.parametrize(

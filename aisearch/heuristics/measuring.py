@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Sequence
+from contextlib import ExitStack
+from time import perf_counter
 from typing import Any
 
 import networkx as nx
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
-from tqdm.auto import tqdm
 
 from aisearch.search.budget import QUIET_SECONDS
 from aisearch.search.heuristic import Heuristic
@@ -95,15 +96,28 @@ def estimates(h: Heuristic, problem: Any, states: list[State], exact: bool) -> n
     """The value of `h` at each state."""
     estimate = explained(h, problem).estimate
     values: list[float] = []
-    with progress_bar("Estimating", len(states)) as bar:
+    with Progress("Estimating", len(states)) as bar:
         for first in range(0, len(states), BATCH):
             values.extend(map(estimate, states[first : first + BATCH]))
             bar.update(len(values) - first)
     return number_array(values, exact)
 
 
-def progress_bar(title: str, total: int | None = None) -> Any:
-    """A bar that appears only if the work turns out to be long."""
-    return tqdm(
-        desc=title, total=total, unit=" states", unit_scale=True, delay=QUIET_SECONDS, leave=False
-    )
+class Progress(ExitStack):
+    """A count of states that becomes a bar if the work is long. In a notebook a bar is costly."""
+
+    def __init__(self, title: str, total: int | None = None) -> None:
+        super().__init__()
+        self.title, self.total, self.done, self.started = title, total, 0, perf_counter()
+        self.bar: Any = None
+
+    def update(self, states: int) -> None:
+        self.done += states
+        if self.bar is not None:
+            self.bar.update(states)
+        elif perf_counter() - self.started > QUIET_SECONDS:
+            from tqdm.auto import tqdm
+
+            looks: Any = {"unit": " states", "unit_scale": True, "leave": False}
+            self.bar = tqdm(desc=self.title, total=self.total, initial=self.done, **looks)
+            self.callback(self.bar.close)

@@ -10,7 +10,7 @@ import numpy as np
 
 from aisearch.heuristics.space import StateSpace
 from aisearch.search.problem import State, label
-from aisearch.search.result import number_text
+from aisearch.search.result import counted, number_text
 
 T = TypeVar("T")
 
@@ -166,7 +166,7 @@ class Audit(Report):
         return self._verdict(self.nonzero_goals)
 
     def heading(self) -> str:
-        return f"Audit of the heuristic: {self.name}"
+        return f"Audit of h ({self.name})"
 
     def findings(self) -> list[Finding]:
         goals, edges = int(self.space.is_goal.sum()), len(self.space.costs)
@@ -229,10 +229,6 @@ class Dominance(Report):
     def notes(self) -> list[str]:
         equal = self.states - len(self.higher) - len(self.lower)
         return [f"They are equal in {counted(equal, 'state')}.", *super().notes()]
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def told_apart(one: float, other: float, plus: float = 0) -> tuple[str, str]:

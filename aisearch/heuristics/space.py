@@ -1,36 +1,24 @@
 """The states that a problem can reach, and the true cost from each of them to a goal."""
 
-import sys
-from array import array
-from collections import deque
-from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Hashable
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from aisearch.domains.boards import blank_moves
 from aisearch.domains.graphs import GraphRoute
 from aisearch.domains.grids import GridRoute
+from aisearch.domains.maps import LECTURE_SIZED
 from aisearch.domains.pancakes import Pancakes
 from aisearch.domains.tiles import SlidingPuzzle
-from aisearch.heuristics.measuring import distances, number_array, plain, progress_bar
-from aisearch.search.best_first import greedy
-from aisearch.search.budget import BYTES_PER_NODE
+from aisearch.heuristics.exploring import Walk, read_off_map
+from aisearch.heuristics.measuring import Progress, distances, plain
 from aisearch.search.heuristic import Heuristic
-from aisearch.search.problem import (
-    Problem,
-    State,
-    require_hashable,
-    require_problem,
-    whole_number,
-)
-from aisearch.search.result import SearchLimitError
-from aisearch.search.successors import checked_successors
+from aisearch.search.problem import Problem, State, require_problem, whole_number
 
-MAX_STATES = 1_000_000
-BYTES_PER_STATE = 500  # on average, edges included; huge states or fan-outs end the walk sooner
-BYTES_PER_EDGE = 40
+MAX_STATES = 1024 * 1024
 REMEMBERED_STATES = 1_500_000
 
 
@@ -45,7 +33,7 @@ class StateSpace:
     costs: np.ndarray
     is_goal: np.ndarray
     unexplored: np.ndarray  # the states whose successors are unknown
-    reversible: bool  # every move can be undone at the same cost
+    reversible: bool = False  # every move can be undone at the same cost
 
     @property
     def exhaustive(self) -> bool:
@@ -107,13 +95,16 @@ def state_space(
     global _remembered
     require_problem(problem)
     max_states = whole_number(max_states, "max_states", 1)
-    rules, reversible = _rules(problem)
-    key = rules, max_states
+    if _is_plain_map(problem, max_states):
+        return StateSpace(*read_off_map(problem))
+    rules = _puzzle_rules(problem)
+    key, reversible = (rules, max_states), rules is not None
     if (space := _remembered.get(key)) is not None:
         return space
-    with progress_bar("Exploring") as bar:
-        space = _Walk(problem, bar).explore(max_states, reversible, guide)
-    if rules and len(space.states) > 100 and (space.exhaustive or reversible):
+    with Progress("Exploring") as bar:
+        explored = Walk(problem, bar).explore(max_states, reversible, guide)
+    space = StateSpace(*explored, reversible=reversible)
+    if rules:
         kept = [*_remembered.items(), (key, space)][-8:]
         while sum(len(old.states) for _, old in kept) > REMEMBERED_STATES:
             del kept[0]
@@ -121,18 +112,24 @@ def state_space(
     return space
 
 
-def _rules(problem: Any) -> tuple[Hashable, bool]:
-    """All that decides the space, and whether it may be explored backwards from the goal.
+def _puzzle_rules(problem: Any) -> Hashable:
+    """All that decides the space of one of our puzzles, which is explored from its goal.
 
-    A user's own rules can change between two calls without a sign, so they give None.
+    Any other problem can change between two calls without a sign, so it is never remembered.
     """
-    if _follows(problem, SlidingPuzzle) and not problem.unsolvable:
-        return ("tiles", problem.goal, repr(problem.moves)), True
+    if _follows(problem, SlidingPuzzle) and problem.moves == blank_moves(problem.shape):
+        return None if problem.unsolvable else (problem.goal, problem.shape)
     if _follows(problem, Pancakes) and sorted(problem.initial) == sorted(problem.goal):
-        return ("pancakes", problem.goal, problem.cost), True
-    if _follows(problem, GridRoute) or _follows(problem, GraphRoute):
-        return (problem.map, problem.initial, problem.goal), False
-    return None, False
+        return problem.goal, problem.cost
+    return None
+
+
+def _is_plain_map(route: Any, max_states: int) -> bool:
+    """Is this a route on a map that is large, fits whole, and has none of its rules replaced?"""
+    if not (_follows(route, GridRoute) or _follows(route, GraphRoute)) or not route.follows_map:
+        return False
+    size = route.map.free.sum() if isinstance(route, GridRoute) else len(route.map)
+    return route.map.fits_floats and LECTURE_SIZED <= size <= max_states
 
 
 def _follows(problem: Any, kind: Any) -> bool:
@@ -144,102 +141,3 @@ def _follows(problem: Any, kind: Any) -> bool:
         for name in ("successors", "is_goal")
         for method in [getattr(problem, name)]
     )
-
-
-@dataclass
-class _Walk:
-    """A breadth-first walk that notes every edge. It goes on through goals."""
-
-    problem: Any
-    bar: Any
-    states: list[State] = field(default_factory=list)
-    index: dict[State, int] = field(default_factory=dict)
-    fan_out: dict[int, int] = field(default_factory=dict)  # of the expanded states, in order
-    targets: array = field(default_factory=lambda: array("i"))
-    costs: list[float] = field(default_factory=list)
-    state_bytes: int = 0
-
-    def explore(self, limit: int, reversible: bool, guide: Heuristic | None) -> StateSpace:
-        problem = self.problem
-        queue = self.queue_of([problem.goal if reversible else problem.initial])
-        self.expand(queue, limit // 2)
-        # Half of the budget is gone. With no goal in sight we would learn nothing about h*.
-        if queue and guide and not any(map(problem.is_goal, self.states)):
-            self.expand(self.queue_of(self.path_to_goal(guide, limit // 4)[::-1]), limit, queue)
-        self.expand(queue, limit)
-        expanded = np.array(list(self.fan_out), dtype=np.int32)
-        unexplored = np.full(len(self.states), True)
-        unexplored[expanded] = False
-        edges = _cheapest_edges(
-            np.repeat(expanded, list(self.fan_out.values())),
-            np.array(self.targets, dtype=np.int32),
-            number_array(self.costs),
-        )
-        is_goal = np.fromiter(map(bool, map(problem.is_goal, self.states)), bool)
-        return StateSpace(self.states, self.index, *edges, is_goal, unexplored, reversible)
-
-    def queue_of(self, states: Sequence[State]) -> deque[int]:
-        for state in states:
-            if state not in self.index:
-                self.index[state] = len(self.states)
-                self.states.append(state)
-        return deque(self.index[state] for state in states)
-
-    def expand(self, queue: deque[int], limit: int, rest: deque[int] | None = None) -> None:
-        """Expand the states of `queue` while there is room, then leave the others to `rest`."""
-        states, index, fan_out = self.states, self.index, self.fan_out
-        targets, costs, produce = self.targets, self.costs, checked_successors(self.problem)
-        count, room = len(states), _room(limit)
-        while queue and count <= limit and self.state_bytes + BYTES_PER_EDGE * len(costs) < room:
-            if (source := queue.popleft()) in fan_out:
-                continue
-            successors = produce(states[source])
-            fan_out[source] = len(successors)
-            for _, child, cost in successors:
-                try:
-                    target = index.setdefault(child, count)
-                except TypeError:
-                    require_hashable(child)
-                    raise
-                if target == count:
-                    states.append(child)
-                    queue.append(target)
-                    self.state_bytes += sys.getsizeof(child)
-                    count += 1
-                targets.append(target)
-                costs.append(cost)
-            if len(fan_out) % 256 == 0:
-                self.bar.update(256)
-        if rest is not None:
-            rest.extend(queue)
-
-    def path_to_goal(self, guide: Heuristic, limit: int) -> list[State]:
-        """The path of a greedy search, if it finds one within the memory of `limit` states."""
-        room = _room(limit)
-
-        def h(state: State) -> float:
-            nonlocal room
-            room -= BYTES_PER_NODE + sys.getsizeof(state)
-            if room < 0:
-                raise MemoryError
-            return guide(state)
-
-        try:
-            return greedy(self.problem, h, max_expanded=limit).path
-        except (SearchLimitError, MemoryError):
-            return []
-
-
-def _room(states: int) -> int:
-    return max(states, 100_000) * BYTES_PER_STATE
-
-
-def _cheapest_edges(
-    sources: np.ndarray, targets: np.ndarray, costs: np.ndarray
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """One edge for each pair of states, since a sparse matrix would add parallel ones up."""
-    pairs = sources.astype(np.int64) << 32 | targets
-    order = np.argsort(pairs, kind="stable")
-    firsts = np.flatnonzero(np.diff(pairs[order], prepend=-1))
-    kept = order[firsts]
-    return sources[kept], targets[kept], np.minimum.reduceat(costs[order], firsts)

@@ -11,18 +11,18 @@ import numpy as np
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
 from aisearch.heuristics.auditing import audit
-from aisearch.heuristics.measuring import estimates, exceeds, progress_bar
+from aisearch.heuristics.measuring import Progress, estimates, exceeds
 from aisearch.heuristics.space import StateSpace, whole_space
 from aisearch.search.best_first import astar
 from aisearch.search.heuristic import Heuristic, HeuristicLike, as_heuristic
 from aisearch.search.problem import Problem, State, label, whole_number
-from aisearch.search.result import NO_PATH, SearchLimitError, number_text
+from aisearch.search.result import NO_PATH, SearchLimitError, counted, number_text
 from aisearch.search.successors import checked_successors
 from aisearch.views.drawing import ENDS, has_map, is_labelled
 from aisearch.views.figures import Plot, figure, figure_png
 from aisearch.views.graph_drawing import GraphDrawing
 from aisearch.views.map_picture import MapPicture
-from aisearch.views.markup import Picture, counted, image, legend, row, shorten, titled
+from aisearch.views.markup import Picture, image, legend, row, shorten, titled
 from aisearch.views.palette import FILL, LINE, MUTED, SERIES
 
 MARKERS = "os^Dv<"  # so that no curve is told by its colour alone
@@ -66,7 +66,7 @@ def plot_h_against_h_star(problem: Problem, *heuristics: HeuristicLike) -> Plot:
 def plot_f_along_path(
     problem: Problem, *heuristics: HeuristicLike, path: list[State] | None = None
 ) -> Plot:
-    """f = g + h at each state of `path`, by default a cheapest one.
+    """f = g + h at each state of `path`, by default a cheapest one. A huge space needs it given.
 
     Under a consistent heuristic f never falls. Under an admissible one it stays at or below C*.
     """
@@ -140,7 +140,7 @@ def plot_nodes_against_depth(
     samples = [rng.sample(group, min(starts, len(group))) for group in groups]
     depths = [float(np.mean(space.h_star[sample])) for sample in samples]
     fig, ax = figure(7.4)
-    with progress_bar("Searching") as bar:
+    with Progress("Searching") as bar:
         for (name, h), marker in zip(named.items(), MARKERS, strict=False):
             work = []
             try:
@@ -207,7 +207,7 @@ def _on_map(route: Any, groups: list[list[State]]) -> list[str]:
     return [image(picture.png({"expanded": states}), picture.width) for states in groups]
 
 
-def _expanded(problem: Problem, start: State, h: Heuristic, bar: Any) -> int:
+def _expanded(problem: Problem, start: State, h: Heuristic, bar: Progress) -> int:
     moved = SimpleNamespace(initial=start, is_goal=problem.is_goal, successors=problem.successors)
     expanded = astar(moved, h, max_expanded=MOST_EXPANDED).expanded
     bar.update(expanded)

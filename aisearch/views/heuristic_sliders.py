@@ -7,7 +7,6 @@ from typing import Any
 import ipywidgets as widgets
 
 from aisearch.heuristics.auditing import audit
-from aisearch.heuristics.measuring import plain
 from aisearch.heuristics.reports import Audit
 from aisearch.search.best_first import astar, uniform_cost
 from aisearch.search.heuristic import HeuristicLike
@@ -29,15 +28,17 @@ def drag_heuristic(route: Any, h: HeuristicLike = None, consistency: bool = Fals
     """
     best = cheapest_on_small_graph(route)
     first, drawing = audit(route, h), GraphDrawing.of(route)
-    states, goals = first.space.states, first.space.is_goal
+    index = first.space.index
+    states = sorted(index, key=lambda state: (state != route.initial, label(route, state)))
     finite = [x for x in (*first.values, *first.space.h_star) if x < math.inf]
     top = max(1.5 * float(max(finite)), 1e-9)
     whole = all(x % 1 == 0 for x in finite)
     sliders = {
-        state: _slider(f"h({shorten(label(route, state), 16)})", value, top, whole)
-        for state, value, goal in zip(states, first.values, goals, strict=True)
-        if not goal
+        state: _slider(f"h({shorten(label(route, state), 16)})", first.values[n], top, whole)
+        for state in states
+        if not first.space.is_goal[n := index[state]]
     }
+    truth = {state: number_text(first.space.h_star[n]) for state, n in index.items()}
     reopen = widgets.Checkbox(True, description="Reopen states", indent=False)
     controls, out = [*sliders.values(), *[reopen] * consistency], widgets.HTML()
     keys = {"path": "the path that A* returns", "bad": "h > h*"}
@@ -54,11 +55,10 @@ def drag_heuristic(route: Any, h: HeuristicLike = None, consistency: bool = Fals
         too_high = {over.state: "bad" for over in report.overestimates}
         notes = {state: f"h={number_text(value)}" for state, value in values.items()}
         lines = [
-            (label(route, state), number_text(values[state]), number_text(plain(h_star)))
-            for state, h_star in zip(states, report.space.h_star, strict=True)
+            (label(route, state), number_text(values[state]), truth[state]) for state in states
         ]
         out.value = row(
-            drawing.svg(too_high, edges, notes) + legend(keys),
+            drawing.svg(dict.fromkeys(result.path, "path") | too_high, edges, notes) + legend(keys),
             table(("state", "h", "h*"), lines, [too_high.get(state) for state in states]),
         ) + _verdicts(report, result, best.cost, consistency)
 
