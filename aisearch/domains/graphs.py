@@ -1,15 +1,35 @@
-"""Finding a route in a networkx graph."""
+"""Finding a route in a graph."""
 
-from collections.abc import Hashable
+import math
+import unicodedata
+from array import array
+from collections.abc import Hashable, Iterable, Iterator
+from contextlib import suppress
+from functools import cached_property
+from numbers import Real
+from typing import TYPE_CHECKING, Any
 
 import networkx as nx
 
-from aisearch.search.heuristic import HeuristicLike, as_heuristic
-from aisearch.search.problem import State, Successor, did_you_mean, non_negative
+from aisearch.domains.maps import Guide, Map, Route
+from aisearch.domains.positions import Place, lowest_rate, node_places, space_points
+from aisearch.domains.readers import FilePath, Network, read_network
+from aisearch.search.heuristic import ZERO, Heuristic, HeuristicLike
+from aisearch.search.problem import NOISE, State, Successor, did_you_mean, non_negative
+
+if TYPE_CHECKING:
+    import numpy as np
+
+    from aisearch.kernels.map_arrays import Layout
+
+Edge = tuple[int, float]  # the number of the node that it leads to, and its cost
 
 
-class GraphMap:
+class GraphMap(Map):
     """A networkx graph, directed or not, prepared once and routed often.
+
+    `weight` names the edges' cost; with None, every edge costs 1. Of parallel edges the cheapest
+    counts. Later changes to the graph do not reach the map.
 
     >>> from aisearch import uniform_cost
     >>> roads = nx.Graph([("A", "B", {"weight": 2}), ("B", "C", {"weight": 3})])
@@ -17,33 +37,207 @@ class GraphMap:
     5
     """
 
-    def __init__(self, graph: nx.Graph, weight: str = "weight") -> None:
-        self.graph, self.weight = graph, weight
-        self.edges: dict[State, list[Successor]] = {}
-        for node, neighbours in graph.adjacency():
-            self.edges[node] = []
-            for other, data in neighbours.items():
-                parallel = data.values() if graph.is_multigraph() else [data]
-                what = f"The cost from {node!r} to {other!r}"
-                cost = min(non_negative(edge.get(weight, 1), what) for edge in parallel)
-                self.edges[node].append((other, other, cost))
+    def __init__(self, graph: nx.Graph | Network, weight: str | None = "weight") -> None:
+        if not isinstance(graph, nx.Graph | Network):
+            raise ValueError(
+                f"GraphMap takes a networkx graph, not a {type(graph).__name__}. "
+                "GraphMap.read takes a file."
+            )
+        if not isinstance(weight, str | None):
+            raise ValueError(f"weight is {weight!r}; it must name an attribute of the edges.")
+        self._source, self.weight = graph, weight
+        self.names: list[State] = graph.names if isinstance(graph, Network) else list(graph)
+        super().__init__(len(self.names))
+        self._numbers = {name: number for number, name in enumerate(self.names)}
+        if isinstance(graph, Network):
+            self.directed, rows = graph.directed, _network_rows(graph)
+            self._places, self.geographic, self.surveyed = graph.xy, graph.geographic, True
+        else:
+            self.directed, rows = graph.is_directed(), _graph_rows(graph, weight, self._numbers)
+            self._places, self.geographic, self.surveyed = node_places(graph)
+        # Node i's edges are those from first[i] up to first[i + 1].
+        self._first, self._targets = array("i", [0]), array("i")
+        self._costs: list[float] = []
+        for row in rows:
+            for target, cost in row:
+                if cost < math.inf:
+                    self._targets.append(target)
+                    self._costs.append(cost)
+            self._first.append(len(self._targets))
+        kinds = set(map(type, self._costs))
+        self._whole = kinds <= {int}
+        exact_below = 2**53 if self._whole else 1 / NOISE if int in kinds else 1e300
+        self.fits_floats = kinds <= {int, float} and sum(self._costs) < exact_below
+
+    @classmethod
+    def read(cls, path: FilePath, directed: bool = False, **options: Any) -> "GraphMap":
+        """The map in a file. The options are those of `read_graph`: weight, positions, sheet."""
+        return cls(read_network(path, directed, **options))
 
     def route(self, start: Hashable, goal: Hashable, h: HeuristicLike = None) -> "GraphRoute":
         """The problem of getting from `start` to `goal`, with `h` as its default heuristic."""
-        for node in (start, goal):
-            if node not in self.edges:
-                raise ValueError(f"{node!r} is not on the map.{did_you_mean(node, self.edges)}")
         return GraphRoute(self, start, goal, h)
 
+    def __repr__(self) -> str:
+        return f"<{'directed ' * self.directed}graph of {self.size:,} nodes>"
 
-class GraphRoute:
+    @cached_property
+    def graph(self) -> nx.Graph:
+        """The networkx graph. For a large file it takes far more memory than the map does."""
+        return self._source.graph() if isinstance(self._source, Network) else self._source
+
+    @property
+    def positions(self) -> dict[State, Place] | None:
+        """Each node's (x, y), if all have one."""
+        return dict(zip(self.names, self._places, strict=True)) if self._places else None
+
+    @cached_property
+    def xy(self) -> "np.ndarray | None":
+        """The positions as an array, in the order of `names`."""
+        import numpy as np
+
+        return np.array(self._places, float) if self._places else None
+
+    def edges_from(self, node: State) -> list[Successor]:
+        """The successors of a node. An action is the node moved to."""
+        number, names = self.number(node), self.names
+        edges = slice(self._first[number], self._first[number + 1])
+        return [
+            (names[target], names[target], cost)
+            for target, cost in zip(self._targets[edges], self._costs[edges], strict=True)
+        ]
+
+    def edge_arrays(self) -> tuple["np.ndarray", "np.ndarray", "np.ndarray"]:
+        """The edges' sources, targets and costs. An undirected edge is there both ways."""
+        import numpy as np
+
+        sources = np.repeat(np.arange(self.size, dtype=np.int32), np.diff(self._first))
+        return sources, np.array(self._targets, np.int32), np.array(self._costs, float)
+
+    def number(self, state: State) -> int:
+        with suppress(KeyError, TypeError):
+            return self._numbers[state]
+        # Files give integers for names that are all digits, and one spelling of each accent.
+        text = unicodedata.normalize("NFC", str(state))
+        for name in (text, int(text) if text.isdecimal() and len(text) < 30 else text):
+            if name in self._numbers:
+                return self._numbers[name]
+        raise ValueError(f"{state!r} is not on the map.{did_you_mean(state, self.names)}")
+
+    def state(self, number: int) -> State:
+        return self.names[number]
+
+    def layout(self) -> "Layout":
+        from aisearch.kernels.map_arrays import graph_layout
+
+        layout = graph_layout(self._first, self._targets, self._costs)
+        return layout._replace(noise=0.0 if self._whole else NOISE, symmetric=not self.directed)
+
+    def read_path(self, path: "np.ndarray") -> tuple[list[State], list[State]]:
+        states = [self.names[number] for number in path[0].tolist()]
+        return states, states[1:]
+
+    @cached_property
+    def geometry(self) -> tuple["np.ndarray", float]:
+        """Each node as a point in space, and the least that a unit of distance there costs."""
+        if self.xy is None:
+            raise ValueError(
+                "straight_line needs finite x and y (or pos) on every node. "
+                "landmarks(route) needs no positions."
+            )
+        points = space_points(self.xy, self.geographic)
+        return points, lowest_rate(points, *self.edge_arrays())
+
+
+class GraphRoute(Route):
     """A start and a goal on a `GraphMap`. An action is the node moved to."""
 
-    def __init__(self, map: GraphMap, start: State, goal: State, h: HeuristicLike = None) -> None:
-        self.map, self.initial, self.goal, self.h = map, start, goal, as_heuristic(h)
-
-    def is_goal(self, state: State) -> bool:
-        return state == self.goal
+    map: GraphMap
 
     def successors(self, state: State) -> list[Successor]:
-        return self.map.edges[state]
+        return self.map.edges_from(state)
+
+    def default_h(self) -> Heuristic:
+        """The straight line if the nodes have coordinates, not just places in a drawing."""
+        known = self.map.surveyed and self.map._places and self.follows_map
+        return self._straight_line() if known else ZERO
+
+    @cached_property
+    def straight_line(self) -> Heuristic:
+        """The distance to the goal, at the lowest cost per distance of any edge.
+
+        So it is consistent whatever the units: metres against degrees, minutes against miles.
+        """
+        return self._straight_line()
+
+    def _straight_line(self) -> Heuristic:
+        from aisearch.kernels.map_arrays import EUCLIDEAN
+
+        (points, scale), number = self.map.geometry, self.map.number
+        goal_x, goal_y, goal_z = points[number(self.goal)].tolist()
+
+        def distance(node: State) -> float:
+            x, y, z = points[number(node)].tolist()
+            x, y, z = x - goal_x, y - goal_y, z - goal_z
+            return math.sqrt(x * x + y * y + z * z) * scale
+
+        guide = Guide(self.map, self.goal, EUCLIDEAN, scale, points)
+        return Heuristic(distance, "straight line", self.follows_map, guide)
+
+
+def _network_rows(network: Network) -> Iterator[Iterable[Edge]]:
+    rows: list[dict[int, float]] = [{} for _ in network.names]
+    for u, v, cost in zip(network.sources, network.targets, network.costs, strict=True):
+        if cost < rows[u].get(v, math.inf):
+            rows[u][v] = cost
+            if not network.directed:
+                rows[v][u] = cost
+    return (row.items() for row in rows)
+
+
+def _graph_rows(
+    graph: nx.Graph, weight: str | None, numbers: dict[State, int]
+) -> Iterator[Iterable[Edge]]:
+    unweighted = weight is None or _has_no_costs(graph, weight)
+    parallel = graph.is_multigraph()
+
+    def cost(u: State, v: State, data: dict[str, Any]) -> float:
+        value = 1 if unweighted else data.get(weight or "")
+        if (type(value) is float or type(value) is int) and value >= 0:
+            return value
+        if value is None:
+            raise ValueError(f"The edge from {u!r} to {v!r} has no {weight!r}, but others have.")
+        return non_negative(_as_number(value), f"The cost from {u!r} to {v!r}")
+
+    neighbours = dict(graph.adjacency())
+    for u in numbers:
+        yield [
+            (
+                numbers[v],
+                min(cost(u, v, e) for e in data.values()) if parallel else cost(u, v, data),
+            )
+            for v, data in neighbours[u].items()
+        ]
+
+
+def _has_no_costs(graph: nx.Graph, weight: str) -> bool:
+    """Does no edge give a cost? It is an error if they seem to, under another name."""
+    numeric: set[Any] = set()
+    for _, _, data in graph.edges(data=True):
+        if weight in data:
+            return False
+        numeric.update(key for key, value in data.items() if isinstance(_as_number(value), Real))
+    if numeric or (weight != "weight" and graph.number_of_edges()):
+        found = f" They have {', '.join(sorted(map(repr, numeric)))}." if numeric else ""
+        raise ValueError(
+            f"No edge has a {weight!r}.{found} Name the cost with weight=, "
+            "or count edges with weight=None."
+        )
+    return True
+
+
+def _as_number(value: Any) -> Any:
+    """GraphML, as OSMnx writes it, holds numbers as text."""
+    with suppress(ValueError):
+        return float(value) if isinstance(value, str) else value
+    return value

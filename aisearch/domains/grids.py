@@ -2,95 +2,184 @@
 
 import math
 from collections.abc import Callable
+from operator import index
 from typing import Any
 
 import numpy as np
 
+from aisearch.domains.maps import Guide, Map, Route
+from aisearch.domains.readers import FilePath, read_grid
+from aisearch.kernels.map_arrays import AROUND, EUCLIDEAN, MANHATTAN, MOVES, OCTILE, Layout
 from aisearch.search.heuristic import Heuristic
-from aisearch.search.problem import Successor, is_stock
+from aisearch.search.problem import NOISE, Successor
 
 Cell = tuple[int, int]
 
 # √2 to 38 bits: sums of it are exact, so paths of equal length really tie.
 DIAGONAL = round(math.sqrt(2) * 2**38) / 2**38
-STRAIGHT_MOVES = ((-1, 0), (0, -1), (0, 1), (1, 0))
-DIAGONAL_MOVES = ((-1, -1), (-1, 1), (1, -1), (1, 1))
+MAX_CELLS = 8192 * 8192
+MAX_COST = 1e100
+BOX = np.fromiter(((down, right) for down in (-1, 0, 1) for right in (-1, 0, 1)), object)
 
 
-class GridMap:
+class GridMap(Map):
     """Free cells and walls. A diagonal move needs both cells beside it free.
 
     With `costs`, a move costs its length times the cost of the cell that it enters.
+
+    >>> from aisearch import astar
+    >>> grid = GridMap([[True, False, True], [True, True, True]], moves=4)
+    >>> astar(grid.route((0, 0), (0, 2))).path
+    [(0, 0), (1, 0), (1, 1), (1, 2), (0, 2)]
     """
 
     def __init__(self, free: Any, moves: int = 8, costs: Any = None) -> None:
-        self.free = np.array(free, dtype=bool)
-        self.moves = moves
-        self.costs = None if costs is None else np.array(costs, dtype=float)
-        self.cheapest = 1 if self.costs is None else float(self.costs[self.free].min())
+        if not isinstance(moves, int | np.integer) or moves not in MOVES:
+            raise ValueError(f"moves is {moves!r}; it must be 4 or 8.")
+        cells = _rectangle(free, "free")
+        if cells.dtype != bool and not ((cells == 0) | (cells == 1)).all():
+            raise ValueError("free must hold only True and False; give terrain as `costs`.")
+        super().__init__(cells.size)
+        self.free, self.moves, self.shape = cells.astype(bool, order="C"), int(moves), cells.shape
+        self.terrain: np.ndarray | None = None
+        self.cheapest: float = 1
+        if costs is not None:
+            self.terrain = _terrain(costs, self.free)
+            self.free &= self.terrain < math.inf
+            self.cheapest = float(self.terrain.min(where=self.free, initial=MAX_COST))
+        self.free.flags.writeable = False
+        self.start: Cell | None = None  # where a maze has its S
+        self.goal: Cell | None = None  # and its G
 
-    def is_free(self, row: int, col: int) -> bool:
-        rows, cols = self.free.shape
-        return 0 <= row < rows and 0 <= col < cols and self.free.item(row, col)
+    @classmethod
+    def read(cls, path: FilePath, moves: int = 8, *, walls: str | None = None) -> "GridMap":
+        """The grid in a text maze or a Moving AI map. `walls` are the characters that block."""
+        maze = read_grid(path, walls=walls)
+        grid = cls(maze.free, moves)
+        grid.start, grid.goal = maze.start, maze.goal
+        return grid
 
-    def route(self, start: Cell, goal: Cell) -> "GridRoute":
-        """The problem of getting from one (row, column) to another."""
-        for cell in (start, goal):
-            if not self.is_free(*cell):
-                raise ValueError(f"{cell} is a wall, or off the grid.")
+    def route(self, start: Cell | None = None, goal: Cell | None = None) -> "GridRoute":
+        """The problem of getting from one (row, column) to another; by default, from S to G."""
+        start, goal = self.start if start is None else start, self.goal if goal is None else goal
         return GridRoute(self, start, goal)
 
+    def __repr__(self) -> str:
+        return f"<grid of {self.shape[0]} × {self.shape[1]} cells, {self.moves} moves>"
 
-class GridRoute:
+    def is_free(self, row: int, col: int) -> bool:
+        rows, cols = self.shape
+        return 0 <= row < rows and 0 <= col < cols and self.free.item(row, col)
+
+    def number(self, state: Any) -> int:
+        try:
+            row, col = state
+            row, col = index(row), index(col)
+        except (TypeError, ValueError):
+            raise ValueError(f"{state!r} is no cell; give (row, column), two integers.") from None
+        rows, cols = self.shape
+        if not (0 <= row < rows and 0 <= col < cols):
+            raise ValueError(f"{(row, col)} is off the grid of {rows} rows and {cols} columns.")
+        if not self.is_free(row, col):
+            raise ValueError(f"{(row, col)} is a wall. A cell is (row, column), counted from 0.")
+        return row * cols + col
+
+    def state(self, number: int) -> Cell:
+        return divmod(number, self.shape[1])
+
+    def layout(self) -> Layout:
+        rows, cols = self.shape
+        framed = np.pad(self.free, 1)
+
+        def free(down: int, right: int) -> np.ndarray:
+            return framed[1 + down : 1 + down + rows, 1 + right : 1 + right + cols]
+
+        exits = np.zeros(self.shape, np.uint8)
+        for down, right in MOVES[self.moves]:
+            allowed = self.free & free(down, right) & free(down, 0) & free(0, right)
+            exits |= allowed * np.uint8(1 << AROUND.index((down, right)))
+        layout = Layout(exits.ravel(), width=cols, diagonal=DIAGONAL, noise=NOISE)
+        if self.terrain is not None:
+            return layout._replace(costs=self.terrain.flatten(), symmetric=False)
+        return layout if self.moves == 8 else layout._replace(noise=0.0)
+
+    def read_path(self, path: np.ndarray) -> tuple[list[Cell], list[Cell]]:
+        rows, cols = path[:2].tolist()
+        return list(zip(rows, cols, strict=True)), BOX.take(path[2, :-1]).tolist()
+
+
+class GridRoute(Route):
     """A start and a goal on a `GridMap`. An action is a step (rows, columns)."""
 
-    def __init__(self, map: GridMap, start: Cell, goal: Cell) -> None:
-        self.map, self.initial, self.goal = map, start, goal
-
-    def is_goal(self, state: Cell) -> bool:
-        return state == self.goal
+    map: GridMap
 
     def successors(self, state: Cell) -> list[Successor]:
-        (row, col), free, costs = state, self.map.is_free, self.map.costs
-        moves: list[Successor] = [
-            ((dr, dc), (row + dr, col + dc), 1)
-            for dr, dc in STRAIGHT_MOVES
-            if free(row + dr, col + dc)
-        ]
-        if self.map.moves == 8:
-            moves += [
-                ((dr, dc), (row + dr, col + dc), DIAGONAL)
-                for dr, dc in DIAGONAL_MOVES
-                if free(row + dr, col + dc) and free(row + dr, col) and free(row, col + dc)
-            ]
-        if costs is None:
-            return moves
-        return [(move, cell, length * costs.item(cell)) for move, cell, length in moves]
+        (row, col), free, costs = state, self.map.is_free, self.map.terrain
+        moves: list[Successor] = []
+        for move in MOVES[self.map.moves]:
+            r, c = row + move[0], col + move[1]
+            straight = r == row or c == col
+            if free(r, c) and (straight or (free(r, col) and free(row, c))):
+                length = 1 if straight else DIAGONAL
+                moves.append((move, (r, c), length if costs is None else length * costs.item(r, c)))
+        return moves
 
-    @property
-    def h(self) -> Heuristic:
+    def default_h(self) -> Heuristic:
+        """The best of the distances below that never overestimates."""
         return self.octile if self.map.moves == 8 else self.manhattan
 
     @property
     def manhattan(self) -> Heuristic:
         """Rows plus columns to go. It overestimates where diagonal moves are allowed."""
-        return self._distance("Manhattan", lambda a, b: a + b, self.map.moves == 4)
+        return self._distance("Manhattan", MANHATTAN, lambda a, b: a + b)
 
     @property
     def octile(self) -> Heuristic:
         """The length of the path with 8 moves, were there no walls."""
-        return self._distance("octile", lambda a, b: abs(a - b) + DIAGONAL * min(a, b), True)
+        return self._distance("octile", OCTILE, lambda a, b: abs(a - b) + DIAGONAL * min(a, b))
 
     @property
     def euclidean(self) -> Heuristic:
-        return self._distance("Euclidean", lambda a, b: math.sqrt(a * a + b * b), True)
+        """The length of the straight line to the goal."""
+        return self._distance("Euclidean", EUCLIDEAN, lambda a, b: math.sqrt(a * a + b * b))
 
     straight_line = euclidean
 
-    def _distance(self, name: str, length: Callable[[int, int], float], safe: bool) -> Heuristic:
-        (row, col), scale = self.goal, self.map.cheapest
+    def _distance(self, name: str, metric: int, length: Callable[[int, int], float]) -> Heuristic:
+        grid, (row, col), scale = self.map, self.goal, self.map.cheapest
         return Heuristic(
             lambda cell: scale * length(abs(cell[0] - row), abs(cell[1] - col)),
             name,
-            consistent=safe and is_stock(self),
+            (metric != MANHATTAN or grid.moves == 4) and self.follows_map,
+            Guide(grid, self.goal, metric, float(scale)),
         )
+
+
+def _rectangle(values: Any, what: str) -> np.ndarray:
+    try:
+        cells = np.asarray(values)
+    except ValueError:
+        raise ValueError(f"The rows of {what} must all have the same length.") from None
+    if cells.ndim != 2 or cells.size == 0 or cells.dtype.kind not in "biuf":
+        raise ValueError(
+            f"{what} must be rows of booleans or numbers, with at least one cell. "
+            "GridMap.read takes a text maze."
+        )
+    if cells.size > MAX_CELLS:
+        raise ValueError(f"The grid has {cells.size:,} cells; the limit is {MAX_CELLS:,}.")
+    return cells
+
+
+def _terrain(values: Any, free: np.ndarray) -> np.ndarray:
+    costs = _rectangle(values, "costs").astype(float, order="C")
+    if costs.shape != free.shape:
+        raise ValueError(f"costs has the shape {costs.shape}, but free has {free.shape}.")
+    bad = free & ~((costs >= 0) & (costs <= MAX_COST) | (costs == math.inf))
+    if bad.any():
+        cell = divmod(int(bad.argmax()), free.shape[1])
+        raise ValueError(
+            f"The cost of {cell} is {costs[cell]}; it must be from 0 to {MAX_COST:g}, "
+            "or infinite for a wall."
+        )
+    costs.flags.writeable = False
+    return costs

@@ -1,0 +1,88 @@
+"""The arrays that the best-first kernel reads and writes. Importing them does not load numba."""
+
+from math import isqrt
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+# In reading order, so that a cell's children arrive in the order of their numbers.
+AROUND = [(down, right) for down in (-1, 0, 1) for right in (-1, 0, 1) if down or right]
+MOVES = {8: AROUND, 4: [move for move in AROUND if 0 in move]}
+
+NO_METRIC, MANHATTAN, OCTILE, EUCLIDEAN = range(4)
+PAUSED = -1
+LOW_HALF = 2**32 - 1
+RING = 256
+NO_ROWS = np.empty((0, 3))
+NODE = np.dtype([("f", np.float64), ("g", np.float64), ("link", np.int64)])
+COUNTED = "expanded generated reopened max_frontier reached replaced stacked ringed heaped bucket"
+COUNTS = np.dtype([(name, np.int64) for name in COUNTED.split()])
+
+
+class Layout(NamedTuple):
+    """A grid or a graph. The arrays that only the other kind has are empty."""
+
+    exits: np.ndarray = np.empty(0, np.uint8)  # of each cell: bit k allows the move AROUND[k]
+    first: np.ndarray = np.empty(0, np.int32)  # each node's first edge, and one past the last
+    targets: np.ndarray = np.empty(0, np.int32)  # of each edge, then every node, last to first
+    costs: np.ndarray = np.empty(0)  # of each edge, or of entering each cell if there is terrain
+    width: int = 1
+    diagonal: float = 0.0
+    noise: float = 0.0  # the relative saving below which a path is not cheaper
+    symmetric: bool = True  # every move can be undone at the same cost
+    backwards: bool = False  # charge for the cell that is left, not the one that is entered
+
+
+class Query(NamedTuple):
+    """One search, by f = g_weight × g + h_weight × max(h_scale × metric, landmarks)."""
+
+    start: int
+    goal: int  # -1 for none
+    per_unit: float  # how many buckets one unit of f spans
+    sign: float = 0.0  # of g, among nodes of equal f
+    skip: bool = False  # never reopen
+    g_weight: float = 1.0
+    h_weight: float = 0.0
+    metric: int = NO_METRIC
+    h_scale: float = 0.0
+    points: np.ndarray = NO_ROWS
+    table: np.ndarray = NO_ROWS
+
+
+class Workspace(NamedTuple):
+    """The memory of one search. It is used again, so that a short search costs little."""
+
+    best: np.ndarray  # the lowest g of each state, negated once it is expanded
+    reached: np.ndarray
+    order: np.ndarray  # the link of each expanded node
+    path: np.ndarray  # three lines: row (or node), column, and the next move as a cell of a 3×3 box
+    buckets: np.ndarray
+    filled: np.ndarray  # how many nodes each bucket holds
+    stack: np.ndarray
+    heap: np.ndarray
+    counts: np.ndarray  # one record of COUNTS
+
+
+def workspace(states: int) -> Workspace:
+    """Empty memory for a map of this size. The caller makes room in the heap."""
+    capacity = 2 * isqrt(states) | 1  # odd, so that buckets do not collide in the cache
+    return Workspace(
+        best=np.full(states, np.inf),
+        reached=np.empty(states, np.int32),
+        order=np.empty(states + 1, np.int64),
+        path=np.empty((3, states), np.int32),
+        buckets=np.empty(RING * capacity, NODE),
+        filled=np.zeros(RING, np.int64),
+        stack=np.empty(8 * capacity, NODE),
+        heap=np.empty(0, NODE),
+        counts=np.zeros(1, COUNTS),
+    )
+
+
+def graph_layout(first: ArrayLike, targets: ArrayLike, costs: ArrayLike) -> Layout:
+    """A graph in which node i has the edges from `first[i]` up to `first[i + 1]`."""
+    first = np.array(first, np.int32)
+    nodes = np.arange(len(first) - 1)[::-1]
+    targets = np.concatenate([np.asarray(targets), nodes], dtype=np.int32)
+    return Layout(first=first, targets=targets, costs=np.array(costs, float))
