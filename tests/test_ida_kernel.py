@@ -27,7 +27,7 @@ from aisearch import (
     pattern_db,
 )
 from aisearch.domains import tile_dispatch, tile_driver
-from aisearch.kernels import tile_threads
+from aisearch.kernels import tile_search, tile_threads
 from aisearch.kernels.board_tables import Endgame
 from aisearch.search.heuristic import ZERO
 
@@ -118,6 +118,7 @@ def test_kernel_equals_readable(shape, seed, moves, name, weight, table, endgame
     puzzle = scrambled(shape, seed, moves)
     options = {"transposition_table": table, "endgame": endgame * bool(most), "max_expanded": most}
     assert_same(puzzle, heuristics(puzzle)[name](), weight, **options)
+    assert len(tile_search.explore.compiled.signatures) <= 1  # one compilation serves them all
 
 
 @pytest.mark.parametrize("shape", [(3, 3), (3, 4), (4, 4), (5, 5)])

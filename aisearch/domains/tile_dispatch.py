@@ -11,7 +11,7 @@ from aisearch.search.request import Request
 from aisearch.search.result import Result, SearchLimitError
 
 MOST_CELLS = 25
-MOST_WEIGHT = 1000  # the kernel's stack is as deep as the bound
+MOST_WEIGHT = 100  # the kernel's stack is as deep as the bound
 LECTURE_CELLS = 9
 # Expansions that the readable search may try before the kernel is loaded.
 LECTURE_TRIAL, OTHER_TRIAL = 200_000, 2_000

@@ -26,7 +26,7 @@ from aisearch.views.player import Player
 LONGEST_SIDE = 30  # cells of a grid
 MOST_EXPANDED = 20_000
 MARGIN = 8
-KEYS = ENDS | {"expanded": "expanded", "frontier": "cut off", "path": "path"}
+KEYS = ENDS | {"expanded": "expanded", "dropped": "cut off", "path": "path"}
 
 
 @dataclass
@@ -131,7 +131,7 @@ def _painter(problem: Any) -> Callable[[list[Pass]], str]:
         return lambda done: _grid(problem, done)
     if not is_labelled(problem):
         raise ValueError(
-            f"This view needs a route on a small graph, or on a grid up to {LONGEST_SIDE} cells wide."
+            f"This view needs a small graph, or a grid up to {LONGEST_SIDE} cells wide."
         )
     drawing = GraphDrawing.of(problem)
 
@@ -145,7 +145,7 @@ def _painter(problem: Any) -> Callable[[list[Pass]], str]:
 
 def _roles(done: Pass) -> dict[State, str]:
     layers: dict[str, Iterable[State]] = {
-        "frontier": done.cut,
+        "dropped": done.cut,
         "expanded": done.expanded,
         "path": done.path,
     }
