@@ -70,10 +70,8 @@ def _trial(request: Request) -> Result | None:
         request.extras,
         request.budget,
     )
-    if small and (extras.endgame or extras.transposition_table):
-        needed = ("explore", "locate")
-    else:
-        needed = ("explore",)
+    hashing = extras.endgame or extras.transposition_table
+    needed = ["explore", "locate"] if small and hashing else ["explore"]
     kernels = sys.modules.get("aisearch.kernels.tile_search")
     if all(hasattr(kernels, name) and getattr(kernels, name).compiled.overloads for name in needed):
         return None

@@ -1,7 +1,7 @@
 """The classic heuristics of sliding tiles. `tile_terms` turns them into tables for the kernel."""
 
 from bisect import bisect
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from operator import getitem
 
@@ -69,6 +69,8 @@ def must_leave(line: Iterable[int], goal_line: Board) -> int:
 
 
 @lru_cache(maxsize=32)
-def shared(kind: type[TileHeuristic], shape: Shape, goal: Board) -> TileHeuristic:
+def shared(
+    kind: Callable[[Shape, Board], TileHeuristic], shape: Shape, goal: Board
+) -> TileHeuristic:
     """One heuristic for all the boards with this goal."""
     return kind(shape, goal)

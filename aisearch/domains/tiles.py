@@ -137,6 +137,6 @@ class SlidingPuzzle:
         """Manhattan, plus 2 for each tile that must leave its line to let others pass."""
         return self._heuristic("linear conflict", LinearConflict)
 
-    def _heuristic(self, name: str, kind: type[TileHeuristic]) -> Heuristic:
+    def _heuristic(self, name: str, kind: Callable[..., TileHeuristic]) -> Heuristic:
         form = shared(kind, self.shape, self.goal)
         return Heuristic(form.estimate, name, consistent=is_stock(self), form=form)

@@ -3,8 +3,7 @@
 A board is one byte for each cell, in four 64-bit words. A node is one integer that holds its g,
 its h and its last move. The loop works on a stack of such nodes, so it can pause at any node, and
 a stack can be cut in two for two threads. Indexes are unsigned, which spares numba's test for
-negative ones. Nothing is allocated, so `_nrt=False` can turn off reference counts, for which
-threads would queue.
+negative ones.
 """
 
 from typing import Any
@@ -37,6 +36,9 @@ AGE_BITS = 24  # a transposition's value is (g + 1 << AGE_BITS) - iteration: low
 
 FINISHED, PAUSED, FOUND, TABLE_FULL = range(4)
 
+# Nothing is allocated here, and threads would queue to count references to the same arrays.
+NO_REFERENCE_COUNTS: dict[str, Any] = {"_nrt": False}
+
 
 @intrinsic
 def _byte_at(context: Any, address: Any) -> Any:
@@ -49,7 +51,7 @@ def _byte_at(context: Any, address: Any) -> Any:
     return types.uint8(types.int64), generate
 
 
-@njit(forceinline=True, _nrt=False)
+@njit(forceinline=True, **NO_REFERENCE_COUNTS)
 def _slot(keys: np.ndarray, words: np.ndarray, at: Any) -> Any:
     """The row of a hash table that holds the board at `words[at:]`, or else a free row."""
     rows, width = uint64(keys.shape[0]), keys.shape[1]
@@ -69,7 +71,7 @@ def _slot(keys: np.ndarray, words: np.ndarray, at: Any) -> Any:
     return row
 
 
-@njit(_nrt=False)
+@njit(**NO_REFERENCE_COUNTS)
 def _set_ceilings(ceilings: np.ndarray, weighted: np.ndarray, next_bound: float) -> None:
     """For each g, the least h that can neither be within the bound nor lower the next one."""
     h = H_VALUES // 2
@@ -79,7 +81,7 @@ def _set_ceilings(ceilings: np.ndarray, weighted: np.ndarray, next_bound: float)
         ceilings[g] = h
 
 
-@kernel("the hash table of boards", _nrt=False)
+@kernel("the hash table of boards", **NO_REFERENCE_COUNTS)
 def locate(keys: np.ndarray, boards: np.ndarray, rows: np.ndarray, add: bool) -> None:
     """Note the `rows` of boards, given as flat words, in a hash table that has room for them."""
     width = keys.shape[1]
@@ -89,7 +91,7 @@ def locate(keys: np.ndarray, boards: np.ndarray, rows: np.ndarray, add: bool) ->
             keys[row, w] = boards[i * width + w]
 
 
-@kernel("IDA* for sliding tiles", _nrt=False)
+@kernel("IDA* for sliding tiles", **NO_REFERENCE_COUNTS)
 def explore(
     # The state of one depth-first search.
     stack: np.ndarray,
@@ -221,7 +223,7 @@ def explore(
                 rank = ranks[uint64(key & (1 << SPLIT) - 1)]
                 rank += ranks[uint64(wires[wire + uint64(HIGH_RANKS)] + high)]
                 index = rank * wires[wire + uint64(STRIDE)] + (key >> REST_SHIFT)
-                entry = int64(_byte_at(addresses[column] + index))
+                entry = int64(_byte_at(addresses[column] + index))  # type: ignore[call-arg]
                 change = entry - (known >> ENTRY_SHIFT & 255)
                 memos[memo + column] = key + (change << ENTRY_SHIFT)
                 memos[memo + uint64(wires[wire + uint64(TERM)])] += change

@@ -19,7 +19,8 @@ from aisearch.kernels.board_tables import Endgame, Transpositions
 from aisearch.kernels.tile_search import FOUND, H_VALUES, TABLE_FULL, WORDS
 from aisearch.kernels.tile_wiring import Wiring
 
-THREADS = config.NUMBA_NUM_THREADS  # the cores that this process may use
+# The cores that this process may use. joblib lowers it in its workers.
+THREADS = config.NUMBA_NUM_THREADS  # type: ignore[attr-defined]
 SLICE_SECONDS = 0.01
 LEAST_QUOTA = 2000  # expansions in a slice; fewer are not worth a thread
 SHARES = 8 * THREADS  # a slice is this small a part of the work so far, since it may be wasted
@@ -159,8 +160,8 @@ class TileSearch:
         cells = boards.view(np.uint8)
         status, branches.top, g, expanded, generated, deepest, next_bound, table.room = (
             tile_search.explore(
-                branches.stack, branches.memos.ravel(), boards, cells, branches.ceilings, branches.top,
-                self.within, self.next_bound, quota, branches.depth,
+                branches.stack, branches.memos.ravel(), boards, cells, branches.ceilings,
+                branches.top, self.within, self.next_bound, quota, branches.depth,
                 *self.wiring.arrays, self.weighted, *self.endgame,
                 table.keys, table.values, table.horizon, table.room, self.iteration,
             )

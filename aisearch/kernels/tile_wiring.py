@@ -71,7 +71,8 @@ class Wiring:
         self.terms = terms  # held for as long as the kernel may read their tables by address
         shapes = tuple(tuple(map(_shape, term.lookups)) for term in terms)
         gains, *updates = _updates(neighbours, shapes)
-        sums, keys, addresses = [], [], [0] * len(terms)
+        keys: list[int] = []
+        sums, addresses = [], [0] * len(terms)  # both in step with the memo
         for term in terms:
             entries, term_keys = zip(
                 *(_first_key(each, start) for each in term.lookups), strict=True

@@ -169,7 +169,8 @@ def _grid(route: GridRoute, done: list[Pass]) -> str:
         parts.append(text((c + 0.5) * side, (r + 0.5) * side, words.get((r, c), ""), 0.32 * side))
     for each in done:
         style = (LINE["current"], 3) if each is last else (MUTED, 1.6)
-        parts += [line(*(side * x for x in edge), *style) for edge in _outline(each.expanded)]
+        for x1, y1, x2, y2 in _outline(each.expanded):
+            parts.append(line(side * x1, side * y1, side * x2, side * y2, *style))
     body = f'<g transform="translate({MARGIN} {MARGIN})">{"".join(parts)}</g>'
     return svg(
         cols * side + 2 * MARGIN, rows * side + 2 * MARGIN, body, "IDA*'s contours on a grid"

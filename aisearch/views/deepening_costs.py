@@ -125,7 +125,7 @@ def wida_explorer(problem: Problem, h: HeuristicLike = None) -> View:
 
 def _bars(results: dict[float, Result], chosen: float) -> str:
     """Two bars for each weight: nodes above, cost below."""
-    charts = [
+    charts: list[tuple[str, str, list[float], Callable[[float], float]]] = [
         (
             "nodes generated (log scale)",
             "expanded",
