@@ -1,5 +1,6 @@
 """Generate the student notebooks from `source/`: python notebooks/build.py [03 05 ...]"""
 
+import ast
 import hashlib
 import json
 import re
@@ -32,8 +33,8 @@ def solved(source: Path) -> NotebookNode:
     return notebook
 
 
-def for_students(source: Path) -> NotebookNode:
-    """The lesson with its solutions taken out, not yet run."""
+def for_students(source: Path, run: bool = False) -> NotebookNode:
+    """The lesson with its solutions taken out, and its assertions too once they have run."""
     notebook = solved(source)
     for cell in notebook.cells:
         cell.source = SOLUTION_BLOCK.sub(
@@ -42,6 +43,15 @@ def for_students(source: Path) -> NotebookNode:
         cell.source = SOLUTION_VALUE.sub(r"\1...  # replace the dots with your answer", cell.source)
         if "SOLUTION" in cell.source:
             raise ValueError(f"{source.name} has a stray solution marker in:\n{cell.source}")
+    if run:
+        with tempfile.TemporaryDirectory() as empty:
+            client = NotebookClient(notebook, store_widget_state=False, record_timing=False)
+            client.execute(cwd=empty)
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            cell.source = _without_assertions(cell.source)
+            cell.outputs = [output for output in cell.outputs if _keep(output, source)]
+    notebook.cells = [cell for cell in notebook.cells if cell.source]
     notebook.metadata["aisearch"] = {"lesson": source.stem, "edition": edition(notebook)}
     return notebook
 
@@ -58,17 +68,21 @@ def build(source: Path) -> None:
         stored = nbformat.read(target, as_version=4)
         if stored.metadata.get("aisearch", {}).get("edition") != edition(stored):
             sys.exit(f"{target.name} has been edited by hand. Move it away first.")
-    notebook, started = for_students(source), time.perf_counter()
-    with tempfile.TemporaryDirectory() as empty:
-        client = NotebookClient(notebook, store_widget_state=False, record_timing=False)
-        client.execute(cwd=empty)
-    for cell in notebook.cells:
-        if cell.cell_type == "code":
-            cell.outputs = [output for output in cell.outputs if _keep(output, source)]
+    started = time.perf_counter()
+    notebook = for_students(source, run=True)
     notebook.metadata["language_info"] = {"name": "python"}
     nbformat.write(notebook, target)
     seconds, size = time.perf_counter() - started, target.stat().st_size
     print(f"{target.name}: {seconds:.0f} s, {size / 1000:.0f} kB")
+
+
+def _without_assertions(code: str) -> str:
+    """They guard the prose. But they give predictions away, and fail a student who experiments."""
+    lines = code.split("\n")
+    for statement in reversed(ast.parse(code).body):
+        if isinstance(statement, ast.Assert):
+            del lines[statement.lineno - 1 : statement.end_lineno]
+    return re.sub(r"\n{3,}(?!\n|def |class )", "\n\n", "\n".join(lines)).strip("\n")
 
 
 def _keep(output: NotebookNode, source: Path) -> bool:

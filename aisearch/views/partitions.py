@@ -10,7 +10,7 @@ from aisearch.search.trace import Step
 from aisearch.views.display import View, controls_row
 from aisearch.views.drawing import partition_svg
 from aisearch.views.graph_drawing import GraphDrawing
-from aisearch.views.markup import legend, paragraph, row, stats
+from aisearch.views.markup import paragraph, row, stats
 from aisearch.views.palette import FILL, INK, SERIES
 from aisearch.views.player import Player
 
@@ -73,9 +73,8 @@ def _split(problem: GraphPartition, drawing: GraphDrawing, state: Groups) -> str
         }
     else:
         figures = {"lower bound on F": problem.lower_bound(state)}
-    groups = {f"group{n}": f"bit {n}" for n in range(min(problem.parts, len(SERIES)))}
     return row(
-        partition_svg(problem, drawing, state) + legend(groups | {"bad": "cross edge"}),
+        partition_svg(problem, drawing, state),
         stats({"state u": problem.label(state)}) + stats(figures),
     )
 
