@@ -9,19 +9,23 @@ import csv
 import os
 import random
 import runpy
+import shutil
 import subprocess
 import sys
 import tempfile
 import time
 import zipfile
+from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 
 import nbformat
 
 from aisearch.exercises import find
 
-BUILD = runpy.run_path(str(Path(__file__).parents[1] / "notebooks" / "build.py"))
+BUILD = runpy.run_path(str(Path(__file__).resolve().parents[1] / "notebooks" / "build.py"))
 TARGET_SECONDS = 3  # for each notebook: 100 in five minutes
+PEER_STUDENTS = 3
 ANSWERS = {"right": 70, "wrong": 20, "blank": 9, "endless": 1}  # per cent
 
 
@@ -52,29 +56,41 @@ def tags(cell: nbformat.NotebookNode) -> list[str]:
     return cell.metadata.get("tags", [])
 
 
-def timed_grading(folder: Path, name: str, source: Path, students: int) -> float:
+def timed_grading(folder: Path, source: Path, students: int) -> float:
     rng, expected = random.Random(1), {}
-    with zipfile.ZipFile(folder / f"{name}.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+    with zipfile.ZipFile(folder / "class.zip", "w", zipfile.ZIP_DEFLATED) as archive:
         for number in range(students):
             text, expected[str(number)] = submission(source, rng)
             archive.writestr(f"Student_{number}_assignsubmission_file/{source.stem}.ipynb", text)
     command = [sys.executable, "-c", "from aisearch.cli import main; raise SystemExit(main())"]
     started = time.perf_counter()
     subprocess.run(
-        [*command, "grade", f"{name}.zip", "-o", f"{name}.csv"],
+        [*command, "grade", "class.zip", "-o", "grades.csv"],
         cwd=folder,
         env={**os.environ, "AISEARCH_CACHE": str(folder / "cache")},
         stdout=subprocess.DEVNULL,
         check=True,
     )
     seconds = time.perf_counter() - started
-    with (folder / f"{name}.csv").open(encoding="utf-8-sig", newline="") as file:
+    with (folder / "grades.csv").open(encoding="utf-8-sig", newline="") as file:
         for row in csv.DictReader(file):
             for exercise, kind in expected.pop(row["id"]).items():
                 full = float(row[exercise]) == find(exercise).points
                 assert full == (kind == "right"), f"{row['id']}, {exercise}: {kind}"
     assert not expected
     return seconds
+
+
+def timed_nbgrader(course: Path, source: Path) -> float:
+    """Seconds for each notebook, over a few copies of the solved lesson."""
+    run = partial(subprocess.run, cwd=course, check=True, capture_output=True)
+    run([sys.executable, source.parents[1] / "for_nbgrader.py", course, source.stem])
+    run([sys.executable, "-m", "nbgrader", "generate_assignment", source.stem])
+    for number in range(PEER_STUDENTS):
+        shutil.copytree(course / "source", course / "submitted" / f"student{number}")
+    started = time.perf_counter()
+    run([sys.executable, "-m", "nbgrader", "autograde", source.stem])
+    return (time.perf_counter() - started) / PEER_STUDENTS
 
 
 def main() -> None:
@@ -84,10 +100,14 @@ def main() -> None:
     arguments = parser.parse_args()
     source = next(path for path in BUILD["SOURCES"] if path.name.startswith(arguments.lesson))
     with tempfile.TemporaryDirectory() as folder:
-        seconds = timed_grading(Path(folder), "class", source, arguments.students)
-    work = f"{arguments.students} notebooks of {source.stem}, sandboxed, from empty caches"
+        ours = timed_grading(Path(folder), source, arguments.students) / arguments.students
+        peer = timed_nbgrader(Path(folder), source) if find_spec("nbgrader") else None
+    work = f"Grading {arguments.students} notebooks of {source.stem} from empty caches, each"
+    against = f"nbgrader {peer:.1f} s | {peer / ours:.1f}" if peer else " | "
     print("| Work | Ours | Peer | Ratio | Target |\n|---|---|---|---|---|")
-    print(f"| {work} | {seconds:.0f} s | | | {TARGET_SECONDS * arguments.students} s |")
+    print(f"| {work} | {ours:.2f} s | {against} | {TARGET_SECONDS} s |")
+    if peer is None:
+        print("\nSkipped nbgrader, which is not installed.")
 
 
 if __name__ == "__main__":

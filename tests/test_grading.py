@@ -2,6 +2,7 @@
 
 import csv
 import json
+import runpy
 import signal
 import socket
 import subprocess
@@ -13,9 +14,12 @@ import psutil
 import pytest
 
 from aisearch.cli import main
+from aisearch.exercises import exercises
 from aisearch.exercises.grading import sandbox
+from aisearch.exercises.grading.files import File
 from aisearch.exercises.grading.gradebook import Gradebook
 from aisearch.exercises.grading.job import Job
+from aisearch.exercises.grading.lessons import all_lessons, lesson_of
 from aisearch.exercises.grading.marking import Row
 from aisearch.exercises.grading.students import Student
 from aisearch.exercises.grading.supervising import Mark, Supervisor
@@ -39,6 +43,8 @@ def half(answer, rng):
 DOUBLE, HALF = "def double(x):\n    return 2 * x", "def half(x):\n    return x / 2"
 COMMAND = [sys.executable, "-c", "import sys; from aisearch.cli import main; sys.exit(main())"]
 OPTIONS = ["grade", "class", "-o", "grades.csv", "--exercises", "private", "-j", "2"]
+NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
+SOURCES = sorted((NOTEBOOKS / "source").glob("*.md"))
 PATCHES = """
 import aisearch, aisearch.exercises as checks
 from aisearch.exercises.grading import judging
@@ -180,8 +186,7 @@ def test_the_sandbox_hides_the_teachers_world(tmp_path, table_cache, monkeypatch
 
 
 def test_neither_the_checkout_nor_the_environment_is_bound_whole():
-    solutions = Path(__file__).parents[1] / "notebooks" / "source"
-    for private in (solutions, Path(sys.prefix, "marks.csv"), Path.home()):
+    for private in (SOURCES[0], Path(sys.prefix, "marks.csv"), Path.home()):
         assert not any(private.is_relative_to(path) for path in sandbox._installation())
 
 
@@ -222,6 +227,30 @@ def command_of(process):
         return process.cmdline()
     except psutil.Error:
         return []
+
+
+@pytest.mark.parametrize("source", SOURCES, ids=lambda source: source.stem)
+def test_a_solved_lesson_earns_full_marks_with_its_cells_reversed(source, table_cache):
+    notebook = runpy.run_path(str(NOTEBOOKS / "build.py"))["solved"](source)
+    cells = tuple(cell.source for cell in reversed(notebook.cells) if cell.cell_type == "code")
+    lesson = lesson_of(File(("Untitled.ipynb",), cells), all_lessons())
+    assert lesson.name == source.stem
+    job = Job({}, 7, 60, 2 * 10**9, str(table_cache), "", cells, lesson.cells, lesson.variables)
+    place = sandbox.Bubblewrap([]) if has_sandbox() else sandbox.Unconfined()
+    marks = Supervisor(place).grade(job).marks
+    assert {name: mark.score for name, mark in marks.items()} == dict.fromkeys(lesson.variables, 1)
+
+
+@pytest.mark.parametrize("source", SOURCES, ids=lambda source: source.stem)
+def test_nbgrader_gets_every_exercise_and_can_strip_every_solution(source, monkeypatch):
+    monkeypatch.syspath_prepend(NOTEBOOKS)
+    cells = runpy.run_path(str(NOTEBOOKS / "for_nbgrader.py"))["assignment"](source).cells
+    roles = [cell.metadata.get("nbgrader", {}) for cell in cells]
+    tests = {role["grade_id"]: role["points"] for role in roles if role.get("grade")}
+    assert tests == {exercise.name: exercise.points for exercise in exercises(source.stem)}
+    for cell, role in zip(cells, roles, strict=True):
+        assert ("### BEGIN SOLUTION" in cell.source) == role.get("solution", False)
+        assert "  # SOLUTION" not in cell.source
 
 
 class Pretender(sandbox.Unconfined):

@@ -186,6 +186,12 @@ def test_an_answer_is_checked_again_if_a_later_cell_bears_on_it():
     assert steps(first, CHECK, helper, other) == [first, "task", helper, "task", other]
 
 
+def test_without_a_check_cell_an_answer_is_checked_at_the_end_too():
+    hidden = "def fill():\n    global answer\n    answer = 1"
+    assert steps(hidden, "fill()") == [hidden, "fill()", "task"]
+    assert steps("answer = []", "fill()") == ["answer = []", "task", "fill()", "task"]
+
+
 def test_magics_hide_no_names():
     timed = "%%time\nfor _ in range(2):\n    !echo\nanswer = pi"
     assert steps(IMPORTS, timed) == ["from math import pi", timed, "task"]

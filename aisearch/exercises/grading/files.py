@@ -17,6 +17,7 @@ MAX_ZIP_BYTES = 1_000_000_000  # of a zip inside a zip, which is held in memory
 MAX_CODE = 300_000  # characters
 MAX_CELLS = 2_000
 MAX_ZIP_DEPTH = 4
+MAX_FOLDERS = 30  # deeper ones in a zip count as one
 MAX_INFLATION = 200  # unpacked size over packed size, through all the levels of a zip
 UTF8_FLAG = 0x800
 
@@ -99,7 +100,8 @@ def _archive(stream: IO[bytes], parts: Parts, allowance: float, depth: int) -> I
             # macOS and Canvas write UTF-8 without saying so, which zipfile reads as cp437.
             name = member.orig_filename.encode("utf-8" if member.flag_bits & UTF8_FLAG else "cp437")
             *folders, last = re.split(r"[/\\]", _readable(name))
-            inner = (*parts, *(part for part in folders if part not in ("", ".", "..")), last)
+            folders = [part for part in folders if part not in ("", ".", "..")]
+            inner = (*parts, *folders[:MAX_FOLDERS], last)
             if not _is_clutter(inner):
                 share = allowance * member.compress_size / max(packed, 1)
                 opener = partial(_open_member, archive, member)

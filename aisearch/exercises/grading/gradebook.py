@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from aisearch.exercises.grading.feedback import feedback_page
+from aisearch.exercises.grading.job import UNATTEMPTED
 from aisearch.exercises.grading.lessons import Lesson
 from aisearch.exercises.grading.marking import Row
 
@@ -67,7 +68,7 @@ class Gradebook:
 
 
 def commonest(rows: Iterable[Row]) -> list[tuple[str, str, int]]:
-    """Each exercise's mistakes, with how many students made them, the commonest first."""
+    """How many students made each mistake in each exercise: commonest first, blanks last."""
     counts = Counter(
         (exercise, one_line(mark.mistake))
         for row in rows
@@ -75,7 +76,8 @@ def commonest(rows: Iterable[Row]) -> list[tuple[str, str, int]]:
         for exercise, mark in graded.outcome.marks.items()
         if mark.mistake and mark.score < 1
     )
-    return [(exercise, mistake, count) for (exercise, mistake), count in counts.most_common()]
+    ranked = [(exercise, mistake, count) for (exercise, mistake), count in counts.most_common()]
+    return sorted(ranked, key=lambda entry: entry[1] == UNATTEMPTED)
 
 
 def one_line(text: str) -> str:

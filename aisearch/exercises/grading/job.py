@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 COPIED_CACHES = {"numba": "NUMBA_CACHE_DIR", "matplotlib": "MPLCONFIGDIR"}
 MAX_TEXT = 8_000  # characters of feedback on one exercise
 MAX_PICTURES = 400_000  # characters of base64 for one exercise
+UNATTEMPTED = "not attempted"
 PICTURE = re.compile(r"data:image/(?:png|svg\+xml);base64,[A-Za-z0-9+/=]+")
 
 

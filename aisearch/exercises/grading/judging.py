@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from aisearch.exercises.grading.job import MAX_TEXT, pictures
+from aisearch.exercises.grading.job import MAX_TEXT, UNATTEMPTED, pictures
 
 
 def fresh_check(exercise: str, answer: Any, seed: int, private: str = "") -> Any:
@@ -26,7 +26,7 @@ def judge(exercise: str, variable: str, seed: int, private: str, verdict: str) -
         report = fresh_check(exercise, notebook[variable], seed, private)
         mark = {
             "score": report.score,
-            "mistake": report.mistake if report.attempted else "not attempted",
+            "mistake": report.mistake if report.attempted else UNATTEMPTED,
             "text": report.text[:MAX_TEXT],
             "pictures": " ".join(pictures(report._repr_html_())),
         }

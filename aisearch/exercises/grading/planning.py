@@ -82,12 +82,14 @@ def plan(cells: Sequence[str], lesson: Sequence[str], variables: dict[str, str])
 
 
 def _moments(exercise: str, variable: str, cells: Sequence[str], pieces: list[Piece]) -> list[int]:
-    """Check where the student does, and again at the end if later cells bear on the answer."""
-    defined = [piece.cell for piece in pieces if variable in piece.binds] or [0]
+    """Check where the student does, and again if later cells may bear on the answer."""
+    defined = [piece.cell for piece in pieces if variable in piece.binds] or [len(cells)]
     calls = [n for n, source in enumerate(cells, start=1) if exercise in CHECK.findall(source)]
-    first = calls[-1] if calls and calls[-1] >= defined[0] else defined[-1]
-    last = max((piece.cell for piece in _leading_to({variable}, pieces)), default=0)
-    return [first, last] if last > first else [first]
+    if calls and calls[-1] >= defined[0]:
+        first, later = calls[-1], _leading_to({variable}, pieces)
+    else:
+        first, later = defined[-1], pieces
+    return sorted({first, max([first, *(piece.cell for piece in later)])})
 
 
 def _leading_to(names: set[str], pieces: list[Piece]) -> list[Piece]:

@@ -14,7 +14,7 @@ CANVAS = re.compile(
     r"((?P<name>\w+?)_)??(?P<late>LATE_)?(?P<id>anon_[^_]+|\d+)_"
     r"([1-9]\d*_(?!assignsubmission_)|(text|link)\.html$)"
 )
-COPY = re.compile(r"\s*\(\d+\)|-Copy\d+|^Copy of ", re.IGNORECASE)
+COPY = re.compile(r" ?\(\d+\)|-Copy\d+|^Copy of ", re.IGNORECASE)
 NOBODYS = re.compile(r"\.(txt|md|csv|xlsx|json|toml|ya?ml|log)$|^index\.html$", re.IGNORECASE)
 
 
