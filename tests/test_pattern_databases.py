@@ -140,7 +140,7 @@ def test_index_numbers_the_placements_without_gaps():
 @pytest.mark.parametrize(
     ("goal", "make", "tiles", "penalties"),
     [
-        ("123456780", pattern_db, [1, 2, 3, 4, 6], [0, 0, 2, 2, 2, 2, 4, 4]),
+        ("123456780", pattern_db, [1, 2, 3, 4, 8], [0, 0, 2, 2, 2, 2, 4, 4]),
         ("123456780", additive_pdb, [[1, 2, 3, 6], [4, 5, 7, 8]], [0, 0]),
         ("123804765", additive_pdb, [[1, 2, 3, 4, 6], [5, 7, 8]], [0] * 8),
     ],

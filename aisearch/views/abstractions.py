@@ -14,8 +14,9 @@ from aisearch.heuristics.abstraction import (
     search_backwards,
 )
 from aisearch.search.problem import State
+from aisearch.search.result import counted
 from aisearch.views.display import View, controls_row
-from aisearch.views.markup import Picture, counted, legend, paragraph, row, svg, text
+from aisearch.views.markup import Picture, legend, paragraph, row, svg, text
 from aisearch.views.palette import FAINT, FILL, INK, LINE, MUTED
 from aisearch.views.states import board_shape, draw_state
 
