@@ -66,7 +66,7 @@ class Lab:
         name = f"JupyterLab {theme}"
         change = "theme => window.jupyterapp.commands.execute('apputils:change-theme', {theme})"
         self.page.evaluate(change, name)
-        self.page.wait_for_selector(f'body[data-jp-theme-name="{name}"]')
+        self.page.wait_for_selector(f'body[data-jp-theme-name="{name}"]', state="attached")
         self.page.wait_for_selector("#jupyterlab-splash", state="detached")
 
     def screenshots(self, stem):

@@ -72,6 +72,7 @@ def route_svg(
 ) -> str:
     roles = {state: role for role, states in searched(result).items() for state in states}
     path = [] if result is None else result.path
+    roles |= dict.fromkeys(path[-1:], "path")  # the goal is neither waiting nor expanded
     return drawing.svg(roles, dict.fromkeys(pairwise(path), "path"), notes)
 
 

@@ -4,6 +4,7 @@ from io import BytesIO
 from typing import Any
 
 from matplotlib.figure import Figure
+from PIL import Image
 
 from aisearch.views.palette import FAINT, INK, MUTED, PAPER, SERIES
 
@@ -42,5 +43,8 @@ def figure(width: float = 6.4, height: float = 3.4, columns: int = 1) -> tuple[P
 def figure_png(fig: Figure) -> bytes:
     """The figure as a PNG, for an `Image` widget. It is too slow to follow a slider."""
     file = BytesIO()
-    fig.savefig(file, format="png", dpi=2 * DPI, facecolor=PAPER, metadata={"Software": None})
-    return file.getvalue()
+    fig.savefig(file, format="png", dpi=2 * DPI, facecolor=PAPER)
+    # With a palette it is a third of the size, which keeps the stored lessons small.
+    picture = Image.open(file).convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE)
+    picture.save(small := BytesIO(), "png")
+    return small.getvalue()

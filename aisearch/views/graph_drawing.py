@@ -20,8 +20,8 @@ from aisearch.views.layout import (
     small_layout,
     spread,
 )
-from aisearch.views.markup import box, dot, shorten, svg, text, text_width
-from aisearch.views.palette import FILL, INK, LINE, MUTED
+from aisearch.views.markup import box, dot, line, shorten, svg, text, text_width
+from aisearch.views.palette import FILL, INK, LINE, MUTED, PAPER
 from aisearch.views.states import LONGEST_NAME
 
 MOST_NODES = 60
@@ -141,7 +141,9 @@ class GraphDrawing:
         words, self._note_places = [], {}
         for edge, place in cost_places.items():
             x, y = place + shift
-            words.append(text(x, y, self.costs[edge], 12, MUTED, halo=True))
+            half = text_width(self.costs[edge]) / 2 + 2.5
+            words.append(line(x - half + 7, y, x + half - 7, y, PAPER, 15))
+            words.append(text(x, y, self.costs[edge], 13, MUTED))
         for n, (node, name) in enumerate(self.names.items()):
             (x, y), (node_x, node_y), half = labels[n] + shift, self.centres[node], sizes[n][0] / 2
             side = 0 if abs(x - node_x) < half else 1 if x > node_x else -1

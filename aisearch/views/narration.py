@@ -49,7 +49,8 @@ def _best_first(replay: Replay, number: int) -> str:
         return f"{verdict}."
     why = f"{name} {_why_next(replay, step.node, rivals)}"
     if step.kind == "goal":
-        return f"{why}; it is a goal, so the search stops with a path of cost {cost}."
+        work = counted(number - 1, "expansion")
+        return f"{why}; it is a goal, so the search stops with a path of cost {cost}, after {work}."
     effects = [
         phrase.format(_names(replay, children))
         for fate, phrase in FATES.items()

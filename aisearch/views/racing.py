@@ -23,9 +23,9 @@ LANE, CELL = 300, 22
 # Buttons take their colours from the theme, and a wall must look the same in every theme.
 WALL_STYLE = f"""<style>
 .aisearch-walls .jupyter-button {{
-  width: auto; height: {CELL}px; margin: 0; padding: 0; line-height: {CELL}px; opacity: 1;
+  width: auto; height: {CELL}px; margin: 0; padding: 0; line-height: {CELL}px;
   font-weight: bold; color: {PAPER}; background: {PAPER}; box-shadow: none; outline: none;
-  border: 0.5px solid {FAINT}; border-radius: 0 }}
+  border: 0.5px solid {FAINT}; border-radius: 0; opacity: 1 !important }}
 .aisearch-walls .jupyter-button.mod-active {{ background: {LINE["wall"]} !important }}
 .aisearch-walls .jupyter-button:enabled:not(.mod-active) {{ background: {PAPER} !important }}
 .aisearch-walls .jupyter-button.start {{ background: {LINE["start"]}; border-radius: 50% }}

@@ -21,8 +21,9 @@ from aisearch.views.replay import Replay, trace_of
 from aisearch.views.states import draw_state
 from aisearch.views.tree_drawing import WIDEST, TreeDrawing, step_legend
 
-TABLE_ROWS = 10
-BESIDE_TABLE = 900  # the widest tree that is legible there
+TABLE_ROWS, TABLE_WIDTH = 10, 290
+SHRINK = 0.75  # a drawing shrinks this far to stay in its row
+BESIDE_TABLE, TWO_ABREAST = 880, 1250  # the widest tree, and the widest map and tree, in a row
 TITLES = {"best_first": "Frontier", "depth_first": "Current path", "climbing": "Neighbours"}
 
 
@@ -89,13 +90,10 @@ class StepThrough(View):
         self.search, self.choices, self.shows_tree = search, choices, tree
         self.player = Player(0)
         self.sentence = widgets.HTML(layout={"min_height": "54px"})  # so that nothing jumps
-        self.drawing, self.key, self.tree = widgets.HTML(), widgets.HTML(), widgets.HTML()
+        self.drawing, self.tree, self.table, self.key = (widgets.HTML() for _ in range(4))
         self.image = picture_widget(MAP_WIDTH)
-        self.table = widgets.HTML(layout={"margin": "0 0 0 10px"})
-        self.drawing.layout = widgets.Layout(flex="0 1 auto", min_width="0")
-        panels = widgets.HBox([self.drawing, self.image, self.table])
-        panels.layout.align_items, self.table.layout.flex = "flex-start", "0 0 290px"
-        rows = [self.player.widget, self.sentence, panels, self.key, self.tree]
+        self.panels = widgets.HBox(layout={"flex_flow": "row wrap", "align_items": "flex-start"})
+        rows = [self.player.widget, self.sentence, self.panels, self.key]
         super().__init__([controls_row(*choices.values()), *rows], still=self._last_step)
         self.watch(self._run_search, *choices.values())
         self.watch(self._show, self.player.slider)
@@ -115,28 +113,47 @@ class StepThrough(View):
             self.graph = GraphDrawing(problem.graph, None)
         elif has_map(problem):
             self.map = MapReplay(replay, MapPicture(problem, MAP_WIDTH))
-            self.image.width = self.map.picture.width
         self.tree_drawing = TreeDrawing(replay, WIDEST if self.graph or self.map else BESIDE_TABLE)
-        self.image.layout.display = None if self.map else "none"
+        self._arrange_panels()
         self.key.value = step_legend(replay.style)
         # Someone who is looking at the end of one search wants to see the end of the next.
         at_end = 0 < self.player.value == self.player.slider.max
         self.player.reset(replay.last, replay.last if at_end else self.player.value)
         self._show()
 
+    def _arrange_panels(self) -> None:
+        """In one row as far as they fit, at widths that stay the same from step to step."""
+        widths: dict[widgets.Widget, float] = {}
+        if self.graph:
+            widths[self.drawing] = self.graph.width
+        elif self.map:
+            widths[self.image] = self.image.width = self.map.picture.width
+        elif not self.shows_tree:
+            widths[self.drawing] = TABLE_WIDTH
+        if self.shows_tree:
+            widths[self.tree] = self.tree_drawing.shape(self.replay.last).width
+        panels = [*widths, self.table]
+        if len(widths) > 1 and sum(widths.values()) > TWO_ABREAST:
+            panels[1:] = self.table, self.tree
+        for panel, width in widths.items():
+            panel.layout.flex, panel.layout.max_width = f"1 1 {SHRINK * width}px", f"{width}px"
+            panel.layout.min_width, panel.layout.margin = "0", "0 10px 6px 0"
+        self.table.layout.flex = f"0 0 {TABLE_WIDTH}px"
+        self.panels.children = panels
+
     def _show(self) -> None:
         step = min(self.player.value, self.replay.last)
         self.sentence.value = paragraph(narrate(self.replay, step))
         self.table.value = self._table(step)
-        tree = self.tree_drawing.svg(step) if self.shows_tree else ""
-        self.image.value = self.map.png(step) if self.map else b""
-        if self.graph or self.map:
-            self.drawing.value = self._graph_svg(self.graph, step) if self.graph else ""
-            self.tree.value = tree
-        else:  # the tree takes the map's place
+        if self.graph:
+            self.drawing.value = self._graph_svg(self.graph, step)
+        elif self.map:
+            self.image.value = self.map.png(step)
+        elif not self.shows_tree:
             state = self.replay.steps[step].node.state
-            self.drawing.value = tree or draw_state(self.replay.trace.problem, state).html
-            self.tree.value = ""
+            self.drawing.value = draw_state(self.replay.trace.problem, state).html
+        if self.shows_tree:
+            self.tree.value = self.tree_drawing.svg(step)
 
     def _last_step(self) -> str:
         step, self.player.slider.value = self.player.value, self.replay.last

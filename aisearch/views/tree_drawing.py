@@ -15,7 +15,7 @@ from aisearch.views.states import Shape, state_shape
 
 # A larger tree would shrink past reading, so only the part around the current node is shown.
 MOST_NODES = 90
-WIDEST, TALLEST = 1250, 720
+NARROWEST, WIDEST, TALLEST = 200, 1250, 720
 WINDOW_WIDTH, WINDOW_LEVELS = 640, 4
 
 PADDING, GAP, CAPTION, DROP = 4, 9, 17, 22
@@ -44,18 +44,22 @@ class TreeDrawing:
         self.replay, self.widest = replay, widest
         self._shape = lru_cache(maxsize=1000)(self._draw_state)
 
-    def svg(self, step: int) -> str:
+    def svg(self, step: int, still: bool = False) -> str:
+        return svg(*self.shape(step, still), "The search tree")
+
+    def shape(self, step: int, still: bool = False) -> Shape:
+        """A still leaves no room for the nodes to come."""
         steps = self.replay.round(step)
         root, current = self.replay.steps[steps.start].node, self.replay.steps[step].node
         path = current.lineage()
-        for until in (steps[-1], step):
+        for until in [step] if still else [steps[-1], step]:
             if len(self.replay.generated(steps.start, until)) <= MOST_NODES:
                 width, height, body = self._paint(self._grow(root, until), step, set(path))
                 if width <= self.widest and height <= TALLEST:
-                    return svg(width, height, body, "The search tree")
+                    return _card(Shape(width, height, body), "Search tree", NARROWEST)
         return self._window(path[path.index(root) :], step)
 
-    def _window(self, path: list[TraceNode], step: int) -> str:
+    def _window(self, path: list[TraceNode], step: int) -> Shape:
         """The last few nodes of the path, each with as many of its children as fit."""
         shown = path[1 - WINDOW_LEVELS :]
         top = twig = self._twig(shown[0])
@@ -66,12 +70,10 @@ class TreeDrawing:
             twig.children = [self._twig(child) for child in children if child in kept]
             twig = next((child for child in twig.children if child.node is onward), twig)
         width, _, body = self._paint(top, step, set(shown), centred=True)
-        card = max(width, WINDOW_WIDTH + 2 * GAP)
-        height = WINDOW_LEVELS * self._level(top.node) + 24
+        height = WINDOW_LEVELS * self._level(top.node)
         size = len(self.replay.generated(self.replay.round(step).start, step))
-        note = f"Part of a tree of {size:,} nodes, from depth {len(path) - len(shown):,} down"
-        body = Shape(0, 0, body).at((card - width) / 2, 22) + text(10, 14, note, 12, MUTED, "start")
-        return svg(card, height, body, "Part of the search tree")
+        title = f"Part of a search tree of {size:,} nodes, from depth {len(path) - len(shown):,}"
+        return _card(Shape(width, height, body), title, WINDOW_WIDTH + 2 * GAP)
 
     def _grow(self, node: TraceNode, until: int) -> Twig:
         twig, children = self._twig(node), self.replay.children.get(node, ())
@@ -122,6 +124,12 @@ class TreeDrawing:
         return state_shape(self.replay.trace.problem, state)
 
 
+def _card(tree: Shape, title: str, least_width: float) -> Shape:
+    width = max(tree.width, least_width)
+    body = tree.at((width - tree.width) / 2, 16) + text(10, 14, title, 12, MUTED, "start")
+    return Shape(width, tree.height + 16, body)
+
+
 def _arrange(twig: Twig, centred: bool) -> list[tuple[float, float]]:
     """Set the children as close as their subtrees allow, and return each level's two edges.
 
@@ -160,4 +168,4 @@ def search_tree(result: Any, step: int = -1) -> Picture:
     """
     replay = Replay(trace_of(result))
     step = replay.last if step == -1 else min(whole_number(step, "step"), replay.last)
-    return Picture(TreeDrawing(replay).svg(step) + step_legend(replay.style))
+    return Picture(TreeDrawing(replay).svg(step, still=True) + step_legend(replay.style))

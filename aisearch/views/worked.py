@@ -1,5 +1,6 @@
 """The table that one writes when tracing a search by hand."""
 
+import re
 from bisect import bisect_left, insort
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -33,8 +34,8 @@ class WorkedTable(pd.DataFrame):
         return escaped.to_markdown(*args, **{"disable_numparse": True, **options})
 
     def _repr_html_(self) -> str:
-        html = self.to_html(max_rows=60, justify="left", border=0)
-        return Picture(html.replace("<td>", '<td style="text-align:left">'))._repr_html_()
+        html = self.reset_index().to_html(index=False, max_rows=60, border=0)
+        return Picture(re.sub("<(t[dh])>", r'<\1 style="text-align:left">', html))._repr_html_()
 
 
 def worked_table(result: Any) -> WorkedTable:
