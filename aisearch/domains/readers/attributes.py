@@ -2,8 +2,10 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from functools import lru_cache
+from itertools import chain
+from math import inf
 from typing import Any
 
 from aisearch.domains.readers.files import FileError, show
@@ -39,11 +41,9 @@ class Collector:
         given = {_keyword(name): value for name, value in attributes.items() if value is not None}
         if isinstance(given.get("pos"), list) and len(given["pos"]) == 2:
             given["x"], given["y"] = given["pos"]
-        x = next((word for word in X_WORDS if word in given), None)
-        y = next((word for word in Y_WORDS if word in given), None)
-        if x and y:
-            self.places[number] = given[x], given[y]
-            self.network.geographic |= y != "y"
+        if axes := _axes(tuple(given)):
+            self.places[number] = given[axes[0]], given[axes[1]]
+            self.network.geographic |= axes[1] != "y"
 
     def add_edge(self, u: Hashable, v: Hashable, attributes: dict[str, Any]) -> None:
         edge = len(self.network.costs)
@@ -70,7 +70,7 @@ class Collector:
             if name not in self.declared:
                 raise FileError(f"an edge ends at {show(name)}, which is not among the nodes.")
         if len(self.places) == len(network.names):
-            numbers = Numbers(str(value) for place in self.places.values() for value in place)
+            numbers = _numbers(chain.from_iterable(self.places.values()))
             network.xy = []
             for number, name in enumerate(network.names):
                 x, y = self.places.pop(number)
@@ -94,21 +94,32 @@ class Collector:
         return next(iter(usual or names), None)
 
     def _fill_costs(self, name: str) -> None:
-        network, values = self.network, self.columns[name]
-        numbers = Numbers(value for value in values.values() if isinstance(value, str))
+        network = self.network
+        values: Any = self.columns[name]
+        numbers = _numbers(values.values())
+        what = show(name)
         for edge, (u, v) in enumerate(zip(network.sources, network.targets, strict=True)):
+            value = values.get(edge)
             try:
-                network.costs[edge] = numbers.cost(_text(values.get(edge)), None, show(name))
+                is_ready = isinstance(value, float) and 0 <= value < inf
+                network.costs[edge] = value if is_ready else numbers.cost(_text(value), None, what)
             except FileError as error:
                 ends = f"{show(network.names[u])} to {show(network.names[v])}"
                 raise FileError(f"from {ends}, {error}") from None
 
 
+@lru_cache(maxsize=1024)
+def _axes(words: tuple[str, ...]) -> tuple[str, str] | None:
+    return next(((x, y) for x in X_WORDS for y in Y_WORDS if x in words and y in words), None)
+
+
+def _numbers(values: Iterable[Any]) -> Numbers:
+    return Numbers(value for value in values if isinstance(value, str))
+
+
 def _read(numbers: Numbers, value: Any, what: str) -> float:
-    return numbers.read(_text(value), None, what)
+    return value if isinstance(value, float) else numbers.read(_text(value), None, what)
 
 
 def _text(value: Any) -> str:
-    if isinstance(value, float):
-        return f"{value:.17e}"  # exact, and its point cannot be taken for a thousands mark
     return "" if value is None else str(value).strip()

@@ -71,8 +71,10 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def _node(value: Any) -> Hashable:
+    if isinstance(value, int):
+        return value
     if isinstance(value, list) and not any(isinstance(part, list) for part in value):
         return tuple(map(_node, value))  # as networkx writes the cells of a grid
-    if not isinstance(value, str | int | float):
+    if not isinstance(value, str | float):
         raise FileError(f'each "id", "source" and "target" must name a node, not {show(value)}.')
     return tidy(value) if isinstance(value, str) else value

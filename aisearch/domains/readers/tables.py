@@ -123,20 +123,23 @@ def split_lines(lines: Iterable[tuple[int, str]], separator: str) -> Iterator[Ro
             cells = (cell.strip('"') for cell in _CELL[separator].findall(text))
         elif '"' in text:
             # A quoted cell may run on over the next lines, which the reader then takes.
-            first = re.sub(rf'" +(?=[{separator}]|$)', '"', text)
-            rest = (more + "\n" for _, more in chain([(number, first)], lines))
+            text = re.sub(rf'" +(?=[{separator}]|$)', '"', text)
+            rest = (more + "\n" for _, more in chain([(number, text)], lines))
             try:
                 cells = next(
                     csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True)
                 )
+                text = "".join(cells)
             except csv.Error:
                 raise fault(
                     number, "a cell opens with a quote, but does not end with one."
                 ) from None
         else:
             cells = text.split(separator)
+        if " " in text or not (text.isascii() and text.isprintable()):
+            cells = map(tidy, cells)
         # Interned, a name takes memory once however many rows it is in.
-        yield Row(number, tuple([intern(tidy(cell)) for cell in cells]))
+        yield Row(number, tuple(map(intern, cells)))
 
 
 def _collect(rows: Iterable[Row]) -> list[Row]:
@@ -144,7 +147,9 @@ def _collect(rows: Iterable[Row]) -> list[Row]:
     for row in rows:
         kept.append(row)
         cells += max(len(row.cells), 3)
-        check_size(cells, MAX_CELLS, "cells")
+        if cells > MAX_CELLS:
+            limit = f"{MAX_CELLS // 3:,} rows or {MAX_CELLS:,} cells"
+            raise FileError(f"the table is over the limit of {limit}. Use a part of it.")
     return kept
 
 

@@ -10,7 +10,7 @@ from aisearch.domains.readers.files import FileError, fault, show
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\u00ad\x1a"))
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,19}")
 _NUMBER = re.compile(r"[-+−]?(?:[.,]?\d[\d.,'’ ]*(?:e[-+]?\d+)?|inf|infinity|∞)", re.IGNORECASE)
-_FRACTION = re.compile(r"\d+\.(?:\d\d?|\d{4,})(?:e[-+]\d+)?")  # most numbers, read the quick way
+_FRACTION = re.compile(r"\d+\.(?:\d\d?|\d{4,})")  # most numbers, read the quick way
 _GROUPED = re.compile(r"[1-9]\d{0,2}([.,'’ ])\d{3}(?:\1\d{3})*(?:(?!\1)([.,])\d+)?")
 _EITHER_WAY = re.compile(r"\+?[1-9]\d{0,2}([.,])\d{3}")  # 1,234: a fraction, or over a thousand?
 
