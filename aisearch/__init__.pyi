@@ -11,6 +11,7 @@ from .domains.tiles import SlidingPuzzle as SlidingPuzzle
 from .exercises import check as check
 from .exercises import hint as hint
 from .exercises import score as score
+from .exercises.exams import exam_problem as exam_problem
 from .heuristics.abstraction import pattern_table as pattern_table
 from .heuristics.combine import max_of as max_of
 from .heuristics.landmarks import landmarks as landmarks

@@ -1,6 +1,7 @@
 import ast
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -62,3 +63,9 @@ def test_every_public_name_exists_and_is_documented():
     assert [name for name in aisearch.__all__ if not getattr(aisearch, name).__doc__] == []
     assert [name for name in aisearch.__all__ if name not in manual] == []
     assert all(getattr(aisearch.views, name) for name in aisearch.views.__all__)
+
+
+def test_the_wheel_lists_every_subpackage():
+    project = tomllib.loads((PACKAGE.parent / "pyproject.toml").read_text(encoding="utf-8"))
+    folders = {".".join(module.parent.relative_to(PACKAGE.parent).parts) for module in MODULES}
+    assert folders <= set(project["tool"]["setuptools"]["packages"])
