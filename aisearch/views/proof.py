@@ -127,6 +127,8 @@ def _argument(
     truth += number_text(optimum - n.g)
     if optimistic:
         ending = f"{f} < {costlier}, so B must wait."
+    elif first:
+        ending = f"{f} < {costlier}, but only by luck: line 1 no longer promises it."
     else:
         ending = f"f(n) = {f} and f(B) = {costlier}. Without line 1, nothing holds B back."
     return (
