@@ -133,8 +133,8 @@ class GraphMap(Map):
         layout = graph_layout(self._first, self._targets, self._costs)
         return layout._replace(noise=0.0 if self._whole else NOISE, symmetric=not self.directed)
 
-    def read_path(self, path: "np.ndarray") -> tuple[list[State], list[State]]:
-        states = [self.names[number] for number in path[0].tolist()]
+    def read_path(self, path: Any, moves: Any) -> tuple[list[State], list[State]]:
+        states = list(map(self.names.__getitem__, path.tolist()))
         return states, states[1:]
 
     @cached_property
@@ -203,7 +203,7 @@ def _graph_rows(
 
     def cost(u: State, v: State, data: dict[str, Any]) -> float:
         value = 1 if unweighted else data.get(weight or "")
-        if (type(value) is float or type(value) is int) and value >= 0:
+        if (type(value) is float or type(value) is int) and 0 <= value < 1e300:
             return value
         if value is None:
             raise ValueError(f"The edge from {u!r} to {v!r} has no {weight!r}, but others have.")

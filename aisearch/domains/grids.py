@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Callable
+from functools import lru_cache
+from itertools import product
 from operator import index
 from typing import Any
 
@@ -18,6 +20,7 @@ Cell = tuple[int, int]
 # √2 to 38 bits: sums of it are exact, so paths of equal length really tie.
 DIAGONAL = round(math.sqrt(2) * 2**38) / 2**38
 MAX_CELLS = 8192 * 8192
+TABLED_CELLS = 512 * 512
 MAX_COST = 1e100
 BOX = np.fromiter(((down, right) for down in (-1, 0, 1) for right in (-1, 0, 1)), object)
 
@@ -52,9 +55,9 @@ class GridMap(Map):
         self.goal: Cell | None = None  # and its G
 
     @classmethod
-    def read(cls, path: FilePath, moves: int = 8, *, walls: str | None = None) -> "GridMap":
-        """The grid in a text maze or a Moving AI map. `walls` are the characters that block."""
-        maze = read_grid(path, walls=walls)
+    def read(cls, path: FilePath, moves: int = 8, **options: Any) -> "GridMap":
+        """The grid in a maze or a Moving AI map. The options are `read_grid`'s: walls, sheet."""
+        maze = read_grid(path, **options)
         grid = cls(maze.free, moves)
         grid.start, grid.goal = maze.start, maze.goal
         return grid
@@ -80,7 +83,7 @@ class GridMap(Map):
         rows, cols = self.shape
         if not (0 <= row < rows and 0 <= col < cols):
             raise ValueError(f"{(row, col)} is off the grid of {rows} rows and {cols} columns.")
-        if not self.is_free(row, col):
+        if not self.free.item(row, col):
             raise ValueError(f"{(row, col)} is a wall. A cell is (row, column), counted from 0.")
         return row * cols + col
 
@@ -103,9 +106,10 @@ class GridMap(Map):
             return layout._replace(costs=self.terrain.flatten(), symmetric=False)
         return layout if self.moves == 8 else layout._replace(noise=0.0)
 
-    def read_path(self, path: np.ndarray) -> tuple[list[Cell], list[Cell]]:
-        rows, cols = path[:2].tolist()
-        return list(zip(rows, cols, strict=True)), BOX.take(path[2, :-1]).tolist()
+    def read_path(self, path: np.ndarray, moves: np.ndarray) -> tuple[list[Cell], list[Cell]]:
+        if self.size <= TABLED_CELLS:
+            return _cells(self.shape)[path].tolist(), BOX[moves].tolist()
+        return list(map(self.state, path.tolist())), BOX[moves].tolist()
 
 
 class GridRoute(Route):
@@ -153,6 +157,12 @@ class GridRoute(Route):
             (metric != MANHATTAN or grid.moves == 4) and self.follows_map,
             Guide(grid, self.goal, metric, float(scale)),
         )
+
+
+@lru_cache(maxsize=2)
+def _cells(shape: tuple[int, ...]) -> np.ndarray:
+    """Every cell, ready made: making a path's tuples can take longer than finding it."""
+    return np.fromiter(product(*map(range, shape)), object)
 
 
 def _rectangle(values: Any, what: str) -> np.ndarray:

@@ -13,10 +13,10 @@ from aisearch.kernels.best_first import best_first_kernel
 from aisearch.kernels.map_arrays import (
     LOW_HALF,
     MANHATTAN,
-    NO_ROWS,
     NODE,
     PAUSED,
     RING,
+    UNUSED,
     Layout,
     Query,
     Workspace,
@@ -30,6 +30,25 @@ from aisearch.search.trace import TIE_SIGNS, Step, Trace
 
 SLICE = 1 << 19  # nodes generated between two looks at the budget: a few hundredths of a second
 AUTO_STORED = 30_000_000  # the kernel's nodes are small; a larger map may store all its edges
+
+
+_loaded: dict[tuple[int, bool, bool, bool], Any] = {}
+
+
+def _load(variant: tuple[int, bool, bool, bool], budget: Budget) -> Any:
+    """A kernel's machine code. Called directly, it takes the types on trust, which saves 3 µs.
+
+    So every array must be C-contiguous, with the dtype that `map_arrays` gives it.
+    """
+    started, kernel = perf_counter(), best_first_kernel(*variant)
+    one_state = Layout(targets=np.zeros(1, np.int32))
+    work = workspace(1)._replace(heap=np.empty(1, NODE))
+    kernel(one_state, work, Query(0, 0, 1.0), 0, 0)
+    _loaded[variant] = kernel.compiled.get_overload(kernel.compiled.signatures[0])
+    waited = perf_counter() - started  # the compiler's time is not the search's
+    budget.started += waited
+    budget.next_look += waited
+    return _loaded[variant]
 
 
 class Engine:
@@ -60,7 +79,6 @@ class Engine:
             and table is None
             and not self.terrain
         )
-        kernel = best_first_kernel(self.moves, self.terrain, table is not None, two_levels)
         query = Query(
             start,
             goal,
@@ -71,13 +89,36 @@ class Engine:
             1.0 if weight == math.inf else float(weight),
             metric,
             scale,
-            NO_ROWS if points is None else points,
-            NO_ROWS if table is None else table,
+            UNUSED if points is None else points,
+            UNUSED if table is None else table,
         )
+        variant = self.moves, self.terrain, table is not None, two_levels
         result = Result(request.algorithm, route, duplicates=request.duplicates)
-        work, length, cost = self._run(kernel, query, request, result)
+        budget = request.budget
+        if budget.auto:
+            budget.max_stored = max(AUTO_STORED, self.edges + 1)
+        kernel = _loaded.get(variant) or _load(variant, budget)
+        try:
+            work = self.spare.pop()
+        except IndexError:
+            work = self._with_room(workspace(self.size))
+
+        limited = not (budget.auto and budget.max_expanded == budget.timeout == math.inf)
+        stop_expanded, stop_generated = 0 if limited else self.size, self.slice
+        while True:
+            length, cost = kernel(self.layout, work, query, stop_expanded, stop_generated)
+            counts = work.counts.item()
+            result.expanded, result.generated, result.reopened, result.max_frontier = counts[:4]
+            if length != PAUSED:
+                break
+            room = self._check(request, result, work)
+            work = self._with_room(work)
+            stop_expanded = math.ceil(min(len(work.order) - 1, budget.max_expanded))
+            stop_generated = result.generated + int(min(self.slice, room + 1))
+
         if length:
-            result.path, result.actions = route.map.read_path(work.path[:, -length:])
+            path, moves = work.path[-length:], work.moves[self.size - length : -1]
+            result.path, result.actions = route.map.read_path(path, moves)
             result.solved, result.cost = True, cost if self.layout.noise else int(cost)
         else:
             result.reason = NO_PATH
@@ -95,41 +136,18 @@ class Engine:
             work, stop = self._with_room(work), work.counts["generated"].item() + self.slice
         return np.abs(work.best, out=work.best)
 
-    def _run(
-        self, kernel: Any, query: Query, request: Request, result: Result
-    ) -> tuple[Workspace, int, float]:
-        budget = request.budget
-        if budget.auto:
-            budget.max_stored = max(AUTO_STORED, self.edges + 1)
+    def _check(self, request: Request, result: Result, work: Workspace) -> float:
+        """Stop if the budget is spent. Return how many more nodes may be stored."""
+        count = work.counts[0]
+        stored = int(count["reached"] + count["reopened"] + count["replaced"])
+        if request.trace and not request.budget.auto:
+            stored = result.generated  # as in the readable loop, whose trace keeps them all
         try:
-            work = self.spare.pop()
-        except IndexError:
-            work = self._with_room(workspace(self.size))
-        stop_expanded, stop_generated = self.size, self.slice
-        waiting = 0.0 if kernel.compiled.overloads else perf_counter()
-        if waiting or not (budget.auto and budget.max_expanded == budget.timeout == math.inf):
-            stop_expanded = 0  # look at the budget before the first expansion
-        while True:
-            length, cost = kernel(self.layout, work, query, stop_expanded, stop_generated)
-            expanded, generated, reopened, widest, reached, replaced = work.counts.item()[:6]
-            result.expanded, result.generated = expanded, generated
-            result.reopened, result.max_frontier = reopened, widest
-            if waiting:  # the compiler's time is not the search's
-                waited = perf_counter() - waiting
-                budget.started += waited
-                budget.next_look += waited
-                waiting = 0.0
-            if length != PAUSED:
-                return work, length, cost
-            stored = generated if request.trace else reached + reopened + replaced
-            try:
-                budget.check(result, stored)
-            except SearchLimitError:
-                result.trace = self._trace(request, result, work) if request.trace else None
-                raise
-            work = self._with_room(work)
-            stop_expanded = math.ceil(min(len(work.order) - 1, budget.max_expanded))
-            stop_generated = generated + 1 + int(min(self.slice - 1, budget.max_stored - stored))
+            request.budget.check(result, stored)
+        except SearchLimitError:
+            result.trace = self._trace(request, result, work) if request.trace else None
+            raise
+        return request.budget.max_stored - stored
 
     def _trace(self, request: Request, result: Result, work: Workspace) -> "CompiledTrace":
         order = work.order[: result.expanded] & LOW_HALF

@@ -3,10 +3,10 @@
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from aisearch.search.budget import Budget
 from aisearch.search.heuristic import ZERO, Heuristic, HeuristicLike, as_heuristic
 from aisearch.search.problem import Action, State, is_stock
 from aisearch.search.request import Request
@@ -32,7 +32,7 @@ class Map(ABC):
 
     def __init__(self, size: int) -> None:
         self.size, self.routes = size, 0
-        self.landmark_tables: dict[int, Any] = {}
+        self.landmark_tables: dict[int | None, Any] = {}
         self._engine: Engine | None = None
 
     def __len__(self) -> int:
@@ -62,7 +62,7 @@ class Map(ABC):
         """The number of a state, or an error that says why it is not on the map."""
 
     @abstractmethod
-    def state(self, number: int) -> State:
+    def state(self, number: Any) -> State:
         """The state with that number."""
 
     @abstractmethod
@@ -70,7 +70,7 @@ class Map(ABC):
         """The map as the kernel's arrays."""
 
     @abstractmethod
-    def read_path(self, path: "np.ndarray") -> tuple[list[State], list[Action]]:
+    def read_path(self, path: Any, moves: Any) -> tuple[list[State], list[Action]]:
         """The states and the actions of a path that the kernel wrote."""
 
 
@@ -131,28 +131,38 @@ class Route(ABC):
         ):
             return None
         if map._engine is None and map.routes < MANY_ROUTES:
-            loaded = "aisearch.kernels.best_first" in sys.modules
-            short = map.size // STATES_PER_EXPANSION if loaded else SHORT_SEARCH
-            if request.budget.max_expanded <= short:
-                return None
-            budget = Budget(self.initial, request.budget.max_stored, short, request.budget.timeout)
-            try:
-                return request.readable(replace(request, budget=budget))
-            except SearchLimitError:
-                pass
+            result = self._short_search(request)
+            if result is not None:
+                return result
         return map.engine.search(request, guide, *self._numbers)
+
+    def _short_search(self, request: Request) -> Result | None:
+        """The readable loop's result, if it comes sooner than the kernel could be ready."""
+        loaded = "aisearch.kernels.best_first" in sys.modules
+        short = self.map.size // STATES_PER_EXPANSION if loaded else SHORT_SEARCH
+        if request.budget.max_expanded <= short:
+            return request.readable(request)
+        budget = copy(request.budget)
+        budget.max_expanded = short
+        try:
+            with budget:
+                return request.readable(replace(request, budget=budget))
+        except SearchLimitError:
+            if budget.seconds >= budget.timeout:
+                raise
+        return None
 
     def _guide(self, request: Request) -> Guide | None:
         """The heuristic for the kernel: at most one metric and one table of landmarks."""
         h = request.h
         if h.estimate is ZERO.estimate:
             return Guide(self.map, self.goal)
-        guides = [part.form for part in h.parts] if h.parts else [h.form]
+        guides = [part.form for part in h.parts] if h.parts else (h.form,)
         for guide in guides:
             if type(guide) is not Guide or guide.map is not self.map or guide.goal != self.goal:
                 return None
         if len(guides) == 1:
-            return guides[0]
+            return guide
         metric, *tables = sorted(guides, key=lambda guide: guide.table is not None)
         if metric.table is None and len(tables) == 1 and tables[0].table is not None:
             return metric._replace(table=tables[0].table)

@@ -43,11 +43,14 @@ def space_points(xy: "np.ndarray", geographic: bool) -> "np.ndarray":
     """Points in three dimensions: on a globe for longitude and latitude, or else on a plane."""
     import numpy as np
 
+    points = np.zeros((len(xy), 3))
     if geographic:
         lon, lat = np.radians(xy).T
-        return np.column_stack([np.cos(lat) * np.cos(lon), np.cos(lat) * np.sin(lon), np.sin(lat)])
-    _, exponent = math.frexp(np.abs(xy).max())  # near 1, squares cannot overflow
-    return np.column_stack([np.ldexp(xy, -exponent), np.zeros(len(xy))])
+        points.T[:] = np.cos(lat) * np.cos(lon), np.cos(lat) * np.sin(lon), np.sin(lat)
+    else:
+        _, exponent = math.frexp(np.abs(xy).max())  # near 1, squares cannot overflow
+        points[:, :2] = np.ldexp(xy, -exponent)
+    return points
 
 
 def lowest_rate(

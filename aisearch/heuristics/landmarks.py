@@ -58,7 +58,7 @@ def landmarks(route: Route, count: int | None = None) -> Heuristic:
 
     def estimate(state: State) -> float:
         gaps = map(sub, at_goal, table[number(state)].tolist())
-        return max(0.0, *(map(abs, gaps) if symmetric else gaps))
+        return max([0.0, *(map(abs, gaps) if symmetric else gaps)])
 
     return Heuristic(estimate, "landmarks", True, Guide(route.map, route.goal, table=table))
 

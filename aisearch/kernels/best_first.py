@@ -37,8 +37,8 @@ STEPS = np.array(MOVES[8])
 
 # The helpers allocate nothing, and counting references to arrays would cost more than they do.
 LEAN: dict[str, Any] = {"_nrt": False, "error_model": "numpy"}
-compiled = njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, **LEAN)
-inlined = njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, forceinline=True, **LEAN)
+HELPER = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, **LEAN}
+compiled, inlined = njit(**HELPER), njit(forceinline=True, **HELPER)
 u = np.uint64  # an unsigned index spares the test for a negative one
 
 
@@ -260,7 +260,7 @@ def step(
 
 
 @inlined
-def cell_of(layout: Layout, state: int) -> tuple[int, int]:
+def cell_of(layout: Layout, state: int) -> tuple[Any, Any]:
     row = np.int64(np.uint32(state) // np.uint32(layout.width))  # a short division is quicker
     return row, state - row * layout.width
 
@@ -268,15 +268,15 @@ def cell_of(layout: Layout, state: int) -> tuple[int, int]:
 @inlined
 def write_path(on_grid: bool, layout: Layout, work: Workspace, start: int, link: int) -> int:
     """Fill the end of `work.path` with the path that ends in `link`. Return its length."""
-    path, place, later_row, later_col = work.path, work.path.shape[1], 0, 0
+    place, later_row, later_col = len(work.path), 0, 0
     while True:
         state = state_of(on_grid, layout, link)
         row, col = cell_of(layout, state)
         place -= 1
-        path[0, u(place)], path[1, u(place)] = row, col
-        path[2, u(place)] = 3 * (later_row - row) + later_col - col + 4
+        work.path[u(place)] = state
+        work.moves[u(place)] = 3 * (later_row - row) + later_col - col + 4
         if state == start:
-            return path.shape[1] - place
+            return len(work.path) - place
         link, later_row, later_col = work.order[u(link >> 32)], row, col
 
 
@@ -345,9 +345,13 @@ def best_first_kernel(moves: int, terrain: bool, landmarks: bool, two_levels: bo
 
         count.expanded, count.generated, count.max_frontier = expanded, generated, max_frontier
         if length != PAUSED and goal >= 0:  # with no goal, the caller wants the distances
-            for place in range(count.reached):
-                best[u(work.reached[place])] = math.inf
-            for slot in range(RING):
+            if count.reached > len(best) // 4:  # then a sweep is quicker
+                for place in range(len(best)):
+                    best[place] = math.inf
+            else:
+                for place in range(count.reached):
+                    best[u(work.reached[place])] = math.inf
+            for slot in range(0 if two_levels else RING):
                 work.filled[slot] = 0
             count.stacked = count.ringed = count.heaped = 0
         return length, cost

@@ -14,7 +14,7 @@ NO_METRIC, MANHATTAN, OCTILE, EUCLIDEAN = range(4)
 PAUSED = -1
 LOW_HALF = 2**32 - 1
 RING = 256
-NO_ROWS = np.empty((0, 3))
+UNUSED = np.zeros((1, 3))
 NODE = np.dtype([("f", np.float64), ("g", np.float64), ("link", np.int64)])
 COUNTED = "expanded generated reopened max_frontier reached replaced stacked ringed heaped bucket"
 COUNTS = np.dtype([(name, np.int64) for name in COUNTED.split()])
@@ -46,8 +46,8 @@ class Query(NamedTuple):
     h_weight: float = 0.0
     metric: int = NO_METRIC
     h_scale: float = 0.0
-    points: np.ndarray = NO_ROWS
-    table: np.ndarray = NO_ROWS
+    points: np.ndarray = UNUSED
+    table: np.ndarray = UNUSED
 
 
 class Workspace(NamedTuple):
@@ -56,7 +56,8 @@ class Workspace(NamedTuple):
     best: np.ndarray  # the lowest g of each state, negated once it is expanded
     reached: np.ndarray
     order: np.ndarray  # the link of each expanded node
-    path: np.ndarray  # three lines: row (or node), column, and the next move as a cell of a 3×3 box
+    path: np.ndarray
+    moves: np.ndarray  # from each cell of the path, as a place in the 3 × 3 box round it
     buckets: np.ndarray
     filled: np.ndarray  # how many nodes each bucket holds
     stack: np.ndarray
@@ -71,7 +72,8 @@ def workspace(states: int) -> Workspace:
         best=np.full(states, np.inf),
         reached=np.empty(states, np.int32),
         order=np.empty(states + 1, np.int64),
-        path=np.empty((3, states), np.int32),
+        path=np.empty(states, np.intp),
+        moves=np.empty(states, np.intp),
         buckets=np.empty(RING * capacity, NODE),
         filled=np.zeros(RING, np.int64),
         stack=np.empty(8 * capacity, NODE),
