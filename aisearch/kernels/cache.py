@@ -169,8 +169,9 @@ def _build(path: Path, build: Callable[[], np.ndarray], size: int, memory: int) 
             _write(path, data)
         except OSError as error:
             return _unsaved(data, path, error)
+        del data  # or the table would be in memory twice
         table = _read(path)
-        return data if table is None else table
+        return _in_memory(build, size, memory) if table is None else table
 
 
 def _in_memory(build: Callable[[], np.ndarray], size: int, memory: int) -> np.ndarray:
