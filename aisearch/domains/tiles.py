@@ -52,11 +52,13 @@ class SlidingPuzzle:
         self.moves = blank_moves(self.shape)
 
     @classmethod
-    def read(cls, path: "FilePath", goal: Any = None) -> "SlidingPuzzle":
+    def read(
+        cls, path: "FilePath", goal: Any = None, *, sheet: str | None = None
+    ) -> "SlidingPuzzle":
         """The puzzle whose board is in a text file or a spreadsheet."""
         from aisearch.domains.readers import read_board
 
-        return cls(read_board(path), goal=goal)
+        return cls(read_board(path, sheet=sheet), goal=goal)
 
     def is_goal(self, state: Board) -> bool:
         return state == self.goal
