@@ -12,6 +12,7 @@ import runpy
 import shutil
 import subprocess
 import sys
+import sysconfig
 import tempfile
 import time
 import zipfile
@@ -83,7 +84,9 @@ def timed_grading(folder: Path, source: Path, students: int) -> float:
 
 def timed_nbgrader(course: Path, source: Path) -> float:
     """Seconds for each notebook, over a few copies of the solved lesson."""
-    run = partial(subprocess.run, cwd=course, check=True, capture_output=True)
+    path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])  # for its alembic
+    env = {**os.environ, "PATH": path}
+    run = partial(subprocess.run, cwd=course, env=env, check=True, capture_output=True)
     run([sys.executable, source.parents[1] / "for_nbgrader.py", course, source.stem])
     run([sys.executable, "-m", "nbgrader", "generate_assignment", source.stem])
     for number in range(PEER_STUDENTS):
