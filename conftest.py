@@ -23,3 +23,10 @@ def public():
     if "AISEARCH_PUBLIC" not in os.environ:
         pytest.skip("AISEARCH_PUBLIC is not set")
     return Path(os.environ["AISEARCH_PUBLIC"])
+
+
+@pytest.fixture(autouse=True)
+def examples_run_in_an_empty_folder(request):
+    """The examples in the docs write files."""
+    if isinstance(request.node, pytest.DoctestItem):
+        request.getfixturevalue("monkeypatch").chdir(request.getfixturevalue("tmp_path"))
