@@ -1,27 +1,8 @@
-"""Exercises whose checks judge behaviour, and name the mistake."""
+"""Exercises whose checks judge behaviour, and name the mistake.
 
-from aisearch.exercises import catalogue as catalogue
-from aisearch.exercises.checking import check, diagram, hint, score
-from aisearch.exercises.exams import ExamProblem, exam_problem
-from aisearch.exercises.guard import trying
-from aisearch.exercises.mistake import Instance, Mistake
-from aisearch.exercises.registry import Exercise, exercise, exercises, find, load_exercises
-from aisearch.exercises.report import Report
+The public names are listed in `__init__.pyi`, and each is imported when it is first used.
+"""
 
-__all__ = [
-    "ExamProblem",
-    "Exercise",
-    "Instance",
-    "Mistake",
-    "Report",
-    "check",
-    "diagram",
-    "exam_problem",
-    "exercise",
-    "exercises",
-    "find",
-    "hint",
-    "load_exercises",
-    "score",
-    "trying",
-]
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -16,20 +16,25 @@ _latest: dict[str, Report] = {}
 _hints_asked: Counter[str] = Counter()
 
 
-def check(name: str, answer: Any, seed: int = 0, *, draw: bool = True) -> Report:
+def check(name: str, answer: Any, seed: int | None = None, *, draw: bool = True) -> Report:
     """Try an answer on instances made from `seed`. With `draw=False` the report has no picture.
+
+    With no seed, the instances are the same each time, so that a failure can be followed up. An
+    answer that gets them all right then meets fresh ones, so that learning them by heart is no use.
 
     >>> check("weighted_bound", 80)
     ✓ Use the bound: passed. 1 of 1 point.
     >>> check("grid_manhattan", lambda cell, goal: 0).passed
     False
     """
-    exercise, rng = find(name), random.Random(whole_number(seed, "seed"))
+    exercise, rng = find(name), random.Random(0 if seed is None else whole_number(seed, "seed"))
     parts = answer if type(answer) is tuple else [answer]
     if any(part is ... for part in parts):
         mistake: Mistake | None = Mistake(UNATTEMPTED)
     else:
         mistake = guarded(lambda: exercise.judge(answer, rng))
+    if mistake is None and seed is None and callable(answer):
+        mistake = guarded(lambda: exercise.judge(answer, random.Random()))
     report = _latest[name] = write_report(exercise, mistake, draw)
     return report
 

@@ -2,7 +2,7 @@
 
 import random
 from dataclasses import dataclass, replace
-from itertools import combinations
+from itertools import combinations, pairwise
 from typing import TYPE_CHECKING
 
 from aisearch import views
@@ -87,8 +87,9 @@ def exam_problem(
 
 def _positions(size: int) -> dict[str, tuple[float, float]]:
     """The start, columns of two or three states, and the goal."""
-    between, height = LETTERS[: size - 2], 2 if size <= 10 else 3
-    columns = ["S", *(between[at : at + height] for at in range(0, len(between), height)), "G"]
+    between, count = size - 2, size // 3
+    ends = [between * column // count for column in range(count + 1)]
+    columns = ["S", *(LETTERS[start:end] for start, end in pairwise(ends)), "G"]
     return {
         state: (1.2 * x, (len(column) - 1) / 2 - y)
         for x, column in enumerate(columns)

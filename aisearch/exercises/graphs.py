@@ -36,8 +36,12 @@ class Graph:
         {'S': 5, 'A': 3, 'G': 0}
         """
         graph = cls([(word[0], word[1], int(word[2:])) for word in edges.split()])
-        values = {word[0]: int(word[1:]) for word in h.split()}
-        return replace(graph, h=dict.fromkeys(graph.states, 0) | values) if h else graph
+        values: dict[str, float] = {word[0]: int(word[1:]) for word in h.split()}
+        return (
+            replace(graph, h={state: values.get(state, 0) for state in graph.states})
+            if h
+            else graph
+        )
 
     @cached_property
     def states(self) -> list[str]:

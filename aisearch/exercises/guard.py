@@ -59,7 +59,7 @@ def guarded(job: Callable[[], object]) -> Mistake | None:
     with _ONE_AT_A_TIME, _memory_ceiling():
         worker = _Worker(job)
         out, err = _Capture(worker, sys.stdout), _Capture(worker, sys.stderr)
-        with redirect_stdout(out), redirect_stderr(err):  # type: ignore[type-var]
+        with redirect_stdout(out), redirect_stderr(err):
             try:
                 mistake = _watch(worker)
             finally:

@@ -1,5 +1,6 @@
 """The exercises that exist: those of the course, and a teacher's own."""
 
+import importlib
 import math
 import os
 import random
@@ -32,6 +33,12 @@ class Exercise:
 _EXERCISES: dict[str, Exercise] = {}
 
 
+def _known() -> dict[str, Exercise]:
+    """The course's exercises come first, so that a teacher's can replace them."""
+    importlib.import_module("aisearch.exercises.catalogue")
+    return _EXERCISES
+
+
 def exercise(
     name: str,
     *,
@@ -53,7 +60,7 @@ def exercise(
 
     def register(judge: Judge) -> Judge:
         title = (judge.__doc__ or name).strip().partition("\n")[0].removesuffix(".")
-        _EXERCISES[name] = Exercise(name, lesson, variable, judge, points, title, texts, given)
+        _known()[name] = Exercise(name, lesson, variable, judge, points, title, texts, given)
         return judge
 
     return register
@@ -63,7 +70,7 @@ def find(name: str) -> Exercise:
     """The exercise of that name."""
     if not isinstance(name, str):
         raise ValueError('The exercise\'s name comes first, as in check("astar", my_astar).')
-    if name not in _EXERCISES:
+    if name not in _known():
         raise ValueError(f"There is no exercise {name!r}.{did_you_mean(name, _EXERCISES)}")
     return _EXERCISES[name]
 
@@ -74,7 +81,7 @@ def exercises(lesson: str | int | None = None) -> list[Exercise]:
     >>> [each.name for each in exercises(3)]
     ['astar_trace', 'early_stop', 'misplaced', 'manhattan', 'astar']
     """
-    known = sorted(_EXERCISES.values(), key=lambda each: each.lesson)
+    known = sorted(_known().values(), key=lambda each: each.lesson)
     if lesson is None:
         return known
     chosen = [each for each in known if each.lesson == lesson] or [
@@ -90,7 +97,7 @@ def load_exercises(folder: str | os.PathLike[str]) -> list[Exercise]:
     """Run each Python file in a teacher's folder, and return the exercises that they define."""
     if not isinstance(folder, str | os.PathLike) or not Path(folder).is_dir():
         raise ValueError(f"{folder} is not a folder.")
-    before = set(_EXERCISES.values())
+    before = set(_known().values())
     for file in sorted(Path(folder).glob("[!_.]*.py")):
         try:
             runpy.run_path(str(file))

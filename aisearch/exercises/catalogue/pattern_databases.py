@@ -129,6 +129,6 @@ in_lesson(
     hints=[
         "No tile may be in two groups, and a tile that is in none counts nothing.",
         "A table sees only how its own tiles get in each other's way. Make the groups large.",
-        "Tiles whose homes are neighbours get in each other's way most.",
+        "Tiles whose homes are neighbours get in each other's way most. Look at the goal.",
     ],
 )(judge_groups)

@@ -10,7 +10,7 @@ from typing import Any
 from aisearch.exercises.graphs import Edge, Graph
 from aisearch.exercises.guard import trying
 from aisearch.exercises.judges.advice import named
-from aisearch.exercises.judges.replay import WRONG_PRIORITIES, Priority, by_h, replay
+from aisearch.exercises.judges.replay import UNORDERED, WRONG_PRIORITIES, Priority, by_h, replay
 from aisearch.exercises.mistake import Mistake, short
 from aisearch.search.problem import cheaper
 from aisearch.search.result import Result, number_text
@@ -116,9 +116,8 @@ def _name_the_order(graph: Graph, order: list[str], priority: Priority) -> str:
         return "no stop at the goal"
     if len(set(order)) < len(order):
         return "state taken twice"
-    names = {
-        name for name, wrong in WRONG_PRIORITIES[priority] if replay(graph, order, wrong).complete
-    }
+    slips = [slip for slip in WRONG_PRIORITIES[priority] if slip not in UNORDERED]
+    names = {name for name, wrong in slips if replay(graph, order, wrong).complete}
     if replay(graph, order, priority, "ignored").complete:
         names.add("cheaper path to a frontier state ignored")
     if done.slip is None and "G" in done.frontier and priority is not by_h:

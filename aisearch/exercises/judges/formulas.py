@@ -59,6 +59,6 @@ def judge_savings(expanded: int, target: int, blind: int) -> None:
             "weaker than it could be",
             "Your heuristic is admissible. For full marks it must save more nodes.",
             expected=f"at most {target:,} states expanded",
-            got=f"{expanded:,}",
+            got=f"{expanded:,}" if expanded < blind else f"{blind:,} or more",
             score=math.floor(40 + 60 * way) / 100,
         )

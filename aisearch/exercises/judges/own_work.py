@@ -1,4 +1,4 @@
-"""Noticing an answer that lets the package do the exercise."""
+"""Calling an answer, and noticing one that lets the package do the exercise."""
 
 import inspect
 import sys
@@ -16,10 +16,18 @@ SEARCHES = (
 )
 
 
+class Problem:
+    """What an answer is handed: the parts that its exercise names, and nothing else."""
+
+    def __init__(self, **parts: Any) -> None:
+        vars(self).update(parts)
+
+
 @contextmanager
 def own_work(*also: str) -> Iterator[None]:
     """Refuse code that runs one of the package's searches, or the functions named in `also`."""
-    forbidden, used = {*SEARCHES, *also}, []
+    forbidden = {*SEARCHES, *also}
+    used: list[str] = []
 
     def watch(frame: FrameType, event: str, arg: Any) -> None:
         if event == "call" and str(frame.f_globals.get("__name__")).startswith("aisearch."):

@@ -28,10 +28,7 @@ OVERLAP = (
     "overlapping patterns added",
     "The moves of a tile that is in two patterns are counted twice, so the sum can overestimate.",
 )
-BOARDS = [
-    *("724/5_6/831", "871/6_2/543", "_87/654/321", "528/417/_36"),
-    *("162/573/_48", "356/148/_72", "436/871/_52"),
-]
+SHUFFLED_GOAL = "615/283/74_"  # so that groups must be chosen by place, not by number
 
 
 def judge_builder(answer: Any, rng: Random) -> None:
@@ -110,7 +107,7 @@ def judge_table_sum(answer: Any, rng: Random) -> None:
     puzzle = SlidingPuzzle("123/45_")
     patterns = [frozenset(tiles) for n in (1, 2) for tiles in combinations(range(1, 6), n)]
     tables = {pattern: pattern_table(puzzle, pattern, additive=True) for pattern in patterns}
-    chosen = [
+    chosen: list[tuple[Board, list[frozenset[int]]]] = [
         ((1, 2, 3, 4, 0, 5), [frozenset({5}), frozenset({4, 5})]),
         ((1, 2, 3, 0, 4, 5), [frozenset({4}), frozenset({5})]),
     ]
@@ -142,7 +139,7 @@ def _largest_sum(state: Board, tables: list[PatternTable]) -> float:
 
 def judge_groups(answer: Any, rng: Random) -> None:
     """Design an additive heuristic."""
-    puzzles = [SlidingPuzzle(board) for board in BOARDS]
+    puzzles = _test_boards()
     try:
         groups = [checked_pattern(puzzles[0], group, additive=True) for group in islice(answer, 9)]
     except (TypeError, ValueError):
@@ -156,16 +153,23 @@ def judge_groups(answer: Any, rng: Random) -> None:
 
     if shared := [tile for tile, n in Counter(t for g in groups for t in g).items() if n > 1]:
         raise _overlap(puzzles[0], h, shared[0])
-    trying(f"the boards {', '.join(BOARDS)}")
-    manhattan = sum(astar(puzzle, puzzle.manhattan).expanded for puzzle in puzzles)
-    expanded = 0
+    manhattan, expanded = sum(astar(puzzle, puzzle.manhattan).expanded for puzzle in puzzles), 0
+    trying(f"{len(puzzles)} boards, on which Manhattan distance expands {manhattan:,} states")
     for puzzle in puzzles:
         try:
-            expanded += astar(puzzle, h, max_expanded=2 * manhattan).expanded
+            expanded += astar(puzzle, h, max_expanded=manhattan - expanded + 1).expanded
         except SearchLimitError:
-            expanded += 2 * manhattan
+            expanded = manhattan
+        if expanded >= manhattan:
             break
-    judge_savings(expanded, target=manhattan * 3 // 10, blind=2 * manhattan)
+    judge_savings(expanded, target=manhattan * 13 // 100, blind=manhattan)
+
+
+def _test_boards() -> list[SlidingPuzzle]:
+    """The same for every seed, so that the same groups always earn the same marks."""
+    rng = Random(1)
+    puzzles = (SlidingPuzzle(rng.sample(range(9), 9), SHUFFLED_GOAL) for _ in range(80))
+    return [puzzle for puzzle in puzzles if not puzzle.unsolvable]
 
 
 def _overlap(puzzle: SlidingPuzzle, h: Callable[[Board], float], tile: int) -> Mistake:

@@ -34,7 +34,7 @@ def by_f(node: Arrival) -> float:
     return node.g + node.w * node.h
 
 
-_UNORDERED: list[tuple[str, Priority]] = [
+UNORDERED: list[tuple[str, Priority]] = [
     ("oldest state first", lambda n: n.depth),
     ("newest state first", lambda n: -n.depth),
 ]
@@ -44,7 +44,7 @@ WRONG_PRIORITIES: dict[Priority, list[tuple[str, Priority]]] = {
     by_g: [
         ("g not accumulated", lambda n: n.step),
         ("highest priority first", lambda n: -n.g),
-        *_UNORDERED,
+        *UNORDERED,
     ],
     by_h: [
         ("h ignored", by_g),
@@ -53,7 +53,7 @@ WRONG_PRIORITIES: dict[Priority, list[tuple[str, Priority]]] = {
         ("the parent's h", lambda n: n.parent_h),
         ("h accumulated", lambda n: n.h_sum),
         ("highest priority first", lambda n: -n.h),
-        *_UNORDERED,
+        *UNORDERED,
     ],
     by_f: [
         ("h ignored", by_g),
@@ -67,7 +67,7 @@ WRONG_PRIORITIES: dict[Priority, list[tuple[str, Priority]]] = {
         ("weight applied to g", lambda n: n.w * n.g + n.h),
         ("weight has no effect", lambda n: n.g + n.h),
         ("highest priority first", lambda n: -by_f(n)),
-        *_UNORDERED,
+        *UNORDERED,
     ],
 }
 

@@ -5,18 +5,16 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
-from types import SimpleNamespace
 from typing import Any
 
 from aisearch.exercises.crashes import UNATTEMPTED, crash
 from aisearch.exercises.graphs import Graph
 from aisearch.exercises.guard import trying
 from aisearch.exercises.judges.advice import ADVICE, named
-from aisearch.exercises.judges.own_work import own_work
+from aisearch.exercises.judges.own_work import Problem, own_work
 from aisearch.exercises.mistake import Mistake, short
 from aisearch.search.best_first import uniform_cost
 from aisearch.search.problem import State, Successor
-from aisearch.search.result import number_text
 
 Search = Callable[[Any, Callable[[State], float], float], Any]  # of problem, h and weight
 
@@ -50,7 +48,9 @@ class Run:
         disguise: Callable[[str], State] = str,
         note: str = "",
         suspect: str | None = None,
+        any_path: bool = False,
     ) -> None:
+        self.dearest = math.inf if any_path else graph.weight * graph.h_star["S"]
         self.graph, self.instance = graph, graph.instance(note)
         self.instance.suspect = (suspect, ADVICE[suspect]) if suspect else None
         self.states = {name: disguise(name) for name in graph.states}
@@ -68,15 +68,18 @@ class Run:
         self.path = self._in_names(self.returned)
 
     def _call(self, search: Search) -> None:
-        problem = SimpleNamespace(
+        def h(state: State) -> float:
+            return self.graph.h.get(self._name(state, "h"), 0)
+
+        problem = Problem(
             initial=self.states["S"],
             goal=self.states[self.graph.goal],
             is_goal=lambda state: self._name(state, "is_goal") == self.graph.goal,
             successors=self._successors,
-            h=lambda state: self.graph.h.get(self._name(state, "h"), 0),
+            h=h,
         )
         try:
-            self.returned = search(problem, problem.h, self.graph.weight)
+            self.returned = search(problem, h, self.graph.weight)
             if isinstance(self.returned, Iterator):  # a generator can say None only by ending
                 self.returned = list(islice(self.returned, LONGEST_PATH)) or None
         except _Endless:
@@ -108,13 +111,13 @@ class Run:
         except (KeyError, TypeError):
             return None
 
-    def is_right(self, factor: float) -> bool:
-        """Did it return a path within `factor` times the optimum, or None if there is none?"""
-        best = self.graph.h_star["S"]
-        if best == math.inf:
+    @property
+    def is_right(self) -> bool:
+        """Did it return a path that is cheap enough, or None if there is none?"""
+        if self.graph.h_star["S"] == math.inf:
             return self.returned is None and self.crash is None and not self.endless
         cost = self.graph.cost(self.path or [])
-        return cost < math.inf and (cost == best or cost <= best * factor * self.graph.weight)
+        return cost < math.inf and cost <= self.dearest
 
     def plain_fault(self) -> Mistake | None:
         """A crash, or something that is no path: what needs no look at the search itself."""
@@ -143,8 +146,9 @@ class Run:
         """The mistake of that name, with what should have come back and what did."""
         best = uniform_cost(self.graph.route())
         expected = self.graph.path_text(best.path) if best else "None"
-        if best and self.graph.weight > 1:
-            expected = f"a path of cost {number_text(best.cost * self.graph.weight)} at most"
+        if best and self.dearest > best.cost:
+            limit = f" of cost {self.dearest:g} at most" if self.dearest < math.inf else ""
+            expected = f"a path{limit}, such as {expected}"
         if self.crash is not None:
             got = self.crash.got
         elif self.endless:

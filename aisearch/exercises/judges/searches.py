@@ -4,7 +4,6 @@ Each stage isolates one thing, so that a failure has a name. Trees show the prio
 state is met twice there. Graphs then show what is done with a state that is met again.
 """
 
-import math
 import random
 import uuid
 from collections.abc import Callable, Iterable, Sequence
@@ -21,6 +20,7 @@ from aisearch.search.result import number_text
 # The smallest graph for each trap, so that no seed can miss one.
 CHAIN = Graph.parse("SA2 AG3", "S4 A2")
 SIDE_ROAD = Graph.parse("SA1 AG5 SB2", "S2 A1 B1")
+LONG_LANE = Graph.parse("SA1 AC1 CD1 DG9 SB1", "S4 A3 C3 D3 B4")
 DIAMOND = Graph.parse("SA1 SB1 AC1 BC1 CG1", "S3 A2 B2 C1")
 CUT_OFF = Graph.parse("SA1 GA1", "S1 A1")
 CUT_OFF_CYCLE = Graph.parse("SA1 AB1 BS1 GS1", "S1 A1 B1")
@@ -58,8 +58,8 @@ class SearchJudge:
         self._repeats_on_graphs(trees)
         if self.inconsistent:
             self._reopening()
-        self._special(replace(CHAIN, h={}, goal="S"), "start equal to goal")
         self._special(CHAIN, "goal hard-coded", "the states are called s, a and g", str.lower)
+        self._special(replace(CHAIN, h={}, goal="S"), "start equal to goal")
         self._special(CHAIN, "states taken for text", "the states are objects", Place)
         self._special(DIAMOND, "ties that compare states", "the states have no order", Place)
         for names in ("SAG", "ASG", "GAS"):
@@ -69,7 +69,7 @@ class SearchJudge:
     def _forgets_between_calls(self) -> None:
         world = uuid.uuid4().int  # states that no earlier check has shown to the answer
         runs = (self._run(CHAIN, lambda name: Place(name, world)) for _ in range(2))
-        if self._right(next(runs)) and not self._right(second := next(runs)):
+        if next(runs).is_right and not (second := next(runs)).is_right:
             raise second.blame("memory of an earlier call")
 
     def _explores_a_state_again(self) -> None:
@@ -77,11 +77,11 @@ class SearchJudge:
         for graph in _both_orders([TWO_WAYS]):
             run = self._run(graph)
             skipped = run.order[:4] == list("SACB") and run.order[4:5] != ["C"]
-            if skipped and not self._right(run):
+            if skipped and not run.is_right:
                 raise run.plain_fault() or run.blame("a global visited set in IDA*")
 
     def _priority_on_trees(self) -> list[Run]:
-        trees = [*self._random(random_tree, range(3, 12), 12), SIDE_ROAD]
+        trees = [*self._random(random_tree, range(3, 12), 12), SIDE_ROAD, LONG_LANE]
         if self.deepening:  # a bound that creeps up by a fixed step never gets there
             trees.append(random_tree(self.rng, 12, unit=10**6))
         runs = self._runs(trees)
@@ -91,7 +91,7 @@ class SearchJudge:
             if run.endless:
                 bound = "wrong next bound in IDA*"
                 raise run.blame(bound if self.deepening else "repeated states not detected")
-            if not self._right(run):
+            if not run.is_right:
                 raise run.blame("path missed")
             if not set((run.path or [])[:-1]) <= set(run.order):
                 raise run.blame("no search")
@@ -117,7 +117,7 @@ class SearchJudge:
 
     def _repeats_on_graphs(self, trees: list[Run]) -> None:
         runs = self._runs([*_both_orders(REPEATS), *self._random(random_graph, range(4, 10), 12)])
-        failed = next((run for run in runs if not self._right(run)), None)
+        failed = next((run for run in runs if not run.is_right), None)
         if failed is None:
             return
         if failed.endless:
@@ -137,7 +137,7 @@ class SearchJudge:
         graphs = self._random(random_graph, range(4, 10), 12)
         bumpy = [with_any_admissible_h(self.rng, graph) for graph in graphs]
         runs = self._runs([*_both_orders(REOPENINGS), *bumpy])
-        failed = next((run for run in runs if not self._right(run)), None)
+        failed = next((run for run in runs if not run.is_right), None)
         if failed is None:
             return
         if self.deepening:
@@ -152,7 +152,7 @@ class SearchJudge:
     ) -> None:
         """A graph with one unusual feature, which is then the reason for any failure."""
         run = self._run(graph, disguise, note, name)
-        if not self._right(run):
+        if not run.is_right:
             cyclic = graph is CUT_OFF_CYCLE and not run.endless and run.crash is None
             raise run.blame("no path" if cyclic else name)
 
@@ -180,10 +180,7 @@ class SearchJudge:
         suspect: str | None = None,
     ) -> Run:
         shown = replace(graph, h={}) if self.priority is by_g else graph
-        return Run(self.search, shown, disguise, note, suspect)
-
-    def _right(self, run: Run) -> bool:
-        return run.is_right(math.inf if self.priority is by_h else 1)
+        return Run(self.search, shown, disguise, note, suspect, any_path=self.priority is by_h)
 
     def _replay(self, run: Run, graph: Graph | None = None) -> Replay:
         return replay(graph or run.graph, run.order, self.priority)

@@ -86,8 +86,9 @@ def _boards(rng: random.Random, side: int) -> list[tuple[Board, Board]]:
                 state = rng.choice(puzzle.successors(state))[1]
             boards.append((state, goal))
     rows = [slice(start, start + side) for start in range(0, cells, side)]
+    columns = [slice(start, None, side) for start in range(side)]
     for goal in goals:
-        for line in rows + [slice(start, None, side) for start in range(side)]:
+        for line in [*rows, *columns]:
             for order in (goal[line][::-1], rng.sample(goal[line], side)):
                 tiles = list(goal)
                 tiles[line] = order

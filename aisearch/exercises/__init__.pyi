@@ -1,0 +1,15 @@
+from .checking import check as check
+from .checking import diagram as diagram
+from .checking import hint as hint
+from .checking import score as score
+from .exams import ExamProblem as ExamProblem
+from .exams import exam_problem as exam_problem
+from .guard import trying as trying
+from .mistake import Instance as Instance
+from .mistake import Mistake as Mistake
+from .registry import Exercise as Exercise
+from .registry import exercise as exercise
+from .registry import exercises as exercises
+from .registry import find as find
+from .registry import load_exercises as load_exercises
+from .report import Report as Report

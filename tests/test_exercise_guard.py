@@ -1,0 +1,141 @@
+"""No answer takes the process with it, or leaves anything running."""
+
+import _thread
+import contextlib
+import itertools
+import queue
+import sys
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import psutil
+import pytest
+from answers import as_answer, changed, searches
+
+from aisearch import check
+from aisearch.exercises import guard
+
+RIGHT = as_answer("astar", searches.lazy_deletion)
+
+
+@pytest.fixture
+def impatient(monkeypatch):
+    monkeypatch.setattr(guard, "SECONDS_AN_INSTANCE", 0.3)
+
+
+def workers():
+    return {thread for thread in threading.enumerate() if isinstance(thread, guard._Worker)}
+
+
+def all_end(threads):
+    for thread in threads:
+        thread.join(10)
+    return not any(thread.is_alive() for thread in threads)
+
+
+def spins(problem, h):
+    while True:
+        pass
+
+
+def prints(problem, h):
+    while True:
+        print("again " * 1000)
+
+
+def swallows(problem, h):
+    while True:
+        try:  # noqa: SIM105
+            spins(problem, h)
+        except:  # noqa: E722
+            pass
+
+
+def swallows_twice(problem, h):
+    while True:
+        with contextlib.suppress(BaseException):
+            try:
+                swallows(problem, h)
+            finally:
+                continue  # noqa: B012
+
+
+def swallows_while_searching(problem, h):
+    while True:
+        with contextlib.suppress(BaseException):
+            problem.successors(problem.initial)
+
+
+def sleeps(problem, h):
+    while True:
+        time.sleep(0.05)
+
+
+@pytest.mark.parametrize(
+    "answer", [spins, prints, swallows, swallows_twice, swallows_while_searching, sleeps]
+)
+def test_an_endless_loop_is_ended(answer, impatient, capsys):
+    before = workers()
+    report = check("astar", answer, draw=False)
+    assert report.mistake == "endless loop" and f"in {answer.__name__}:" in report.text
+    assert len(report.text) < 3_000 and capsys.readouterr().out == ""
+    assert all_end(workers() - before)
+
+
+def test_waiting_on_an_empty_queue_is_the_mistake_of_no_path(impatient):
+    waits = changed(searches.careless, "not frontier.empty()", "frontier")
+    assert check("astar", as_answer("astar", waits), draw=False).mistake == "no path"
+    assert check("astar", lambda *_: queue.Queue().get(), draw=False).mistake == "endless loop"
+
+
+def hoards(problem, h):
+    hoard = []
+    while True:
+        hoard.append(b"x" * 10**6)
+
+
+def test_runaway_memory_is_ended_and_given_back(monkeypatch):
+    monkeypatch.setattr(guard, "MOST_BYTES", 200 * 2**20)
+    before, threads = psutil.Process().memory_info().rss, workers()
+    assert check("astar", hoards, draw=False).mistake == "runaway memory"
+    assert all_end(workers() - threads)
+    assert psutil.Process().memory_info().rss - before < 100 * 2**20
+
+
+@pytest.mark.skipif(not psutil.LINUX, reason="only Linux limits one allocation")
+def test_runaway_memory_inside_one_call(monkeypatch):
+    monkeypatch.setattr(guard, "MOST_BYTES", 100 * 2**20)
+    limit = psutil.Process().rlimit(psutil.RLIMIT_DATA)
+    for answer in (lambda *_: list(itertools.repeat(0)), lambda *_: [0] * 10**9):
+        assert check("astar", answer, draw=False).mistake == "runaway memory"
+    assert psutil.Process().rlimit(psutil.RLIMIT_DATA) == limit
+
+
+def test_exit_and_recursion_are_reported():
+    def recurses(problem, h):
+        return recurses(problem, h)
+
+    assert check("astar", lambda *_: sys.exit(), draw=False).mistake == "exception"
+    assert check("astar", recurses, draw=False).mistake == "endless recursion"
+
+
+def test_the_stop_button_ends_the_check_and_the_answer():
+    def interrupted(problem, h):
+        _thread.interrupt_main()
+        swallows(problem, h)
+
+    before, stdout = workers(), sys.stdout
+    with pytest.raises(KeyboardInterrupt):
+        check("astar", interrupted)
+    assert all_end(workers() - before) and sys.stdout is stdout
+    assert check("astar", RIGHT)
+
+
+def test_checks_from_several_threads():
+    stdout = sys.stdout
+    with ThreadPoolExecutor(4) as pool:
+        answers = [RIGHT, lambda problem, h: None] * 4
+        reports = list(pool.map(lambda answer: check("astar", answer, draw=False), answers))
+    assert [report.passed for report in reports] == [True, False] * 4
+    assert sys.stdout is stdout
