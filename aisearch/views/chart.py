@@ -8,7 +8,7 @@ from matplotlib.ticker import MaxNLocator
 from aisearch.views.markup import line, svg, text
 from aisearch.views.palette import FILL, INK, MUTED
 
-LEFT, RIGHT, TOP, BOTTOM = 52, 24, 34, 44
+LEFT, RIGHT, TOP, BOTTOM = 52, 30, 40, 44
 
 
 class Chart:

@@ -127,13 +127,11 @@ class GraphDrawing:
             taken = np.vstack([taken, cost_places[edge]])
         roads = [self._along(*edge, np.linspace(0, 1, 24)) for edge in self.costs]
         blots = [taken + shift for shift in ((-10, 0), (10, 0), (0, -8), (0, 8))]
-        sizes = {
-            n: (44.0, 14.0) if self.inside else (max(text_width(name), 44), 28.0)
-            for n, name in enumerate(self.names.values())
-        }
-        labels = place_labels(centres, sizes, np.vstack(roads + 3 * blots), self.radius + 3)
-        corners = [labels[n] + np.multiply(sizes[n], side) for n in sizes for side in (-0.5, 0.5)]
-        extent = np.vstack([*corners, *roads, centres - self.radius - 4, centres + self.radius + 4])
+        names = self.names.values()
+        sizes = np.array([(max(text_width(name), 44), 14 if self.inside else 28) for name in names])
+        labels = place_labels(centres, sizes, np.vstack(roads + 3 * blots), self.radius + 6)
+        corners, ring = [labels - sizes / 2, labels + sizes / 2], self.radius + 4
+        extent = np.vstack([*corners, *roads, centres - ring, centres + ring])
         shift = 10 - extent.min(axis=0)
         self.width, self.height = np.ceil(np.ptp(extent, axis=0) + 20).tolist()
         self.centres = dict(zip(self.centres, centres + shift, strict=True))

@@ -1,19 +1,16 @@
 """Where a graph's nodes go, and where there is room for their names."""
 
 import math
-from collections.abc import Mapping
-from itertools import combinations
 from typing import Any
 
 import networkx as nx
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components, dijkstra
 
 from aisearch.domains.positions import node_places
 from aisearch.search.problem import State
 
 PIVOTS = 12
+AREA_OF_INK = 20  # square pixels of another label that are as bad to cover as one point of ink
 
 
 def given_positions(graph: nx.Graph) -> dict[State, Any] | None:
@@ -31,30 +28,48 @@ def flatten_degrees(xy: np.ndarray) -> np.ndarray:
 
 
 def small_layout(graph: nx.Graph, start: State = None, goal: State = None) -> dict[State, Any]:
-    """Kamada and Kawai's layout with the fewest crossings of a few tries. It is always the same.
+    """Positions that keep distances in edges: of a few tries, the one with fewest crossings.
 
-    The start is on the left and the goal on the right.
+    It is always the same, with the start to the left of the goal.
     """
     index = {node: n for n, node in enumerate(graph)}
     simple = nx.empty_graph(len(index))
     simple.add_edges_from((index[u], index[v]) for u, v in graph.edges() if u != v)
-    edges = list(simple.edges)
+    edges = np.array(simple.edges, dtype=int).reshape(-1, 2)[:200]
     nx.add_path(simple, [min(part) for part in nx.connected_components(simple)])
     if len(simple) < 3:
-        return {node: (n, 0) for node, n in index.items()}
-    rng = np.random.default_rng(0)
-    tries = []
-    for _ in range(8 if len(edges) <= 40 else 2):
-        seeds = dict(enumerate(rng.random((len(simple), 2))))
-        tries.append(np.array(list(nx.kamada_kawai_layout(simple, pos=seeds).values())))
-    xy = _lengthwise(min(tries, key=lambda xy: _crossings(xy, edges)))
+        points = np.arange(len(simple)) + 0j
+    else:
+        tries = _relax(nx.floyd_warshall_numpy(simple))
+        points = min(tries, key=lambda points: _crossings(points, edges))
+    xy = _lengthwise(np.column_stack([points.real, points.imag]))
     if xy[index.get(start, 0), 0] > (xy[index[goal], 0] if goal in index else 0):
         xy[:, 0] *= -1
     return dict(zip(graph, xy, strict=True))
 
 
+def _relax(distances: np.ndarray) -> np.ndarray:
+    """Stress majorisation from several random starts. Points are complex; the best try is first.
+
+    networkx's Kamada-Kawai has the same aim, but its optimiser takes seconds on a busy machine.
+    """
+    count = len(distances)
+    pull = 1 / (distances + np.eye(count)) ** 2 - np.eye(count)
+    x, y = np.random.default_rng(0).random((2, 12 if count <= 24 else 4, count))
+    points = x + 1j * y
+    for _ in range(300):
+        apart = points[:, :, None] - points[:, None]
+        wanted = points[:, None] + apart * (distances / (np.abs(apart) + 1e-9))
+        points = (pull * wanted).sum(axis=2) / pull.sum(axis=1)
+    stress = (pull * (np.abs(apart) - distances) ** 2).sum(axis=(1, 2))
+    return points[np.argsort(stress.round(6), kind="stable")]
+
+
 def large_layout(count: int, sources: np.ndarray, targets: np.ndarray, costs: Any) -> np.ndarray:
     """Positions that keep the distances to a few far-apart nodes (Brandes and Pich's pivot MDS)."""
+    from scipy.sparse import coo_array  # here, since it is slow to load and seldom needed
+    from scipy.sparse.csgraph import connected_components, dijkstra
+
     lengths = np.asarray(costs, dtype=float)
     typical = float(np.median(lengths[lengths > 0])) if (lengths > 0).any() else 1.0
     lengths = np.clip(lengths, typical / 100, typical * 100)
@@ -97,21 +112,23 @@ def spread(xy: np.ndarray, gap: float) -> np.ndarray:
 
 
 def place_labels(
-    centres: np.ndarray, sizes: Mapping[int, tuple[float, float]], ink: np.ndarray, radius: float
-) -> dict[int, np.ndarray]:
+    centres: np.ndarray, sizes: np.ndarray, ink: np.ndarray, radius: float
+) -> np.ndarray:
     """The centre of each node's label: beside the node, where it covers least `ink`."""
     angles = np.radians([90, 270, 0, 180, 45, 135, 315, 225, 20, 160, 340, 200])
     directions = np.column_stack([np.cos(angles), -np.sin(angles)])
-    outline = np.array([(x, y) for x in np.linspace(-1, 1, 9) for y in (-1, -0.3, 0.3, 1)])
-    places: dict[int, np.ndarray] = {}
-    halves = {node: np.array(size) / 2 for node, size in sizes.items()}
-    for node in [*sizes, *sizes]:  # the second round makes way for later labels
-        others = [places[n] + outline * halves[n] for n in places if n != node]
-        points = np.concatenate([ink, *others, *others])
-        push = np.clip(directions * 1.5, -1, 1)
-        options = centres[node] + directions * (radius + 3) + push * halves[node]
-        covered = (np.abs(points - options[:, None]) < halves[node] + 2).all(axis=2).sum(axis=1)
-        places[node] = options[covered.argmin()]
+    halves = sizes[:, None] / 2
+    options = centres[:, None] + directions * radius + np.clip(directions * 1.5, -1, 1) * halves
+    inked = []
+    for spots, (across, up) in zip(options, sizes / 2 + 2, strict=True):
+        covered = (abs(ink[:, 0] - spots[:, :1]) < across) & (abs(ink[:, 1] - spots[:, 1:]) < up)
+        inked.append(covered.sum(axis=1))
+    places = np.full(centres.shape, math.inf)
+    for node in [*range(len(centres))] * 2:  # the second round makes way for later labels
+        places[node] = math.inf
+        overlaps = sizes / 2 + halves[node] + 2 - abs(places - options[node][:, None])
+        shared = overlaps.clip(0).prod(axis=2).sum(axis=1)
+        places[node] = options[node][(inked[node] + shared / AREA_OF_INK).argmin()]
     return places
 
 
@@ -121,12 +138,8 @@ def _lengthwise(points: np.ndarray) -> np.ndarray:
     return points @ np.linalg.eigh(points.T @ points)[1][:, ::-1]
 
 
-def _crossings(xy: np.ndarray, edges: list[tuple[int, int]]) -> int:
-    points = [complex(x, y) for x, y in xy]
-
-    def straddles(a: int, b: int, c: int, d: int) -> bool:
-        along = (points[b] - points[a]).conjugate()
-        return (along * (points[c] - points[a])).imag * (along * (points[d] - points[a])).imag < 0
-
-    pairs = combinations(edges[:150], 2)
-    return sum(straddles(*e, *f) and straddles(*f, *e) for e, f in pairs if not {*e} & {*f})
+def _crossings(points: np.ndarray, edges: np.ndarray) -> int:
+    a, b = points[edges.T]
+    along = (b - a).conjugate()[:, None]
+    straddles = (along * (a - a[:, None])).imag * (along * (b - a[:, None])).imag < -1e-9
+    return int((straddles & straddles.T).sum())

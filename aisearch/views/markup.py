@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from html import escape
 from typing import Any
 
-from aisearch.search.result import counted as counted
 from aisearch.views.palette import FAINT, FILL, INK, LINE, PAPER
 
 FONT = "Helvetica, Arial, sans-serif"

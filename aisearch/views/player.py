@@ -34,12 +34,10 @@ class Player:
 
     def reset(self, last: int, value: int = 0) -> None:
         """Count to a new `last`, from `value`."""
-        for control in (self.play, self.slider):
+        for control in (self.slider, self.play):
             with control.hold_trait_notifications():
                 control.max, control.value = last, min(value, last)
-        # Play stops short of the end unless its stride leads there.
-        stride = max(1, last // LONGEST_PLAY)
-        self.play.step = next(step for step in range(stride, 0, -1) if last % step == 0)
+        self.play.step = max(1, last // LONGEST_PLAY)
 
     def _button(self, icon: str, tooltip: str, stride: int) -> widgets.Button:
         button = widgets.Button(icon=icon, tooltip=tooltip, layout={"width": "44px"})

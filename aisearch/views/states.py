@@ -1,6 +1,7 @@
 """Drawing one state: a board, a stack of pancakes, or else its name."""
 
 from collections.abc import Mapping, Sequence
+from numbers import Integral
 from typing import Any, NamedTuple
 
 from aisearch.domains.pancakes import Pancakes
@@ -39,6 +40,13 @@ def draw_state(
 
 
 def state_shape(problem: Any, state: State, roles: Roles | None = None, size: float = 16) -> Shape:
+    if isinstance(problem, SlidingPuzzle | Pancakes):
+        count = len(problem.initial)
+        numbers = isinstance(state, Sequence) and all(isinstance(n, Integral | None) for n in state)
+        if not numbers or len(state) != count:
+            raise ValueError(
+                f"{state!r} is no board or stack of this problem: give {count} numbers."
+            )
     if isinstance(problem, SlidingPuzzle) and len(state) <= LARGEST_BOARD:
         return board_shape(state, problem.shape[1], roles, size)
     if isinstance(problem, Pancakes) and len(state) <= TALLEST_STACK:

@@ -142,7 +142,9 @@ class StepThrough(View):
         self.panels.children = panels
 
     def _show(self) -> None:
-        step = min(self.player.value, self.replay.last)
+        self._draw(min(self.player.value, self.replay.last))
+
+    def _draw(self, step: int) -> None:
         self.sentence.value = paragraph(narrate(self.replay, step))
         self.table.value = self._table(step)
         if self.graph:
@@ -156,8 +158,9 @@ class StepThrough(View):
             self.tree.value = self.tree_drawing.svg(step)
 
     def _last_step(self) -> str:
-        step, self.player.slider.value = self.player.value, self.replay.last
-        html, self.player.slider.value = self.html(), step
+        self._draw(self.replay.last)
+        html = self.html()
+        self._show()
         return html
 
     def _graph_svg(self, graph: GraphDrawing, step: int) -> str:

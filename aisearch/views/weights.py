@@ -18,12 +18,13 @@ from aisearch.views.display import View, picture_widget
 from aisearch.views.drawing import ENDS, SEARCHED, has_map, is_labelled, route_svg, searched
 from aisearch.views.graph_drawing import GraphDrawing
 from aisearch.views.map_picture import MapPicture
-from aisearch.views.markup import dot, legend, paragraph, stats, text
+from aisearch.views.markup import dot, legend, paragraph, stats, text, text_width
 from aisearch.views.palette import FILL, INK, LINE, MUTED, PAPER, SERIES
 
 WEIGHTS = (0, 0.25, 0.5, 0.75, 0.9, 1, 1.1, 1.15, 1.2, 1.3, 1.4, 1.5, 1.75, 2, 2.5, 3, 4, 5, 10)
 NAMES = {0: "uniform cost", 1: "A*", math.inf: "greedy"}
 MOST_EXPANDED = 50_000  # for each W, on a problem that has no map to bound it
+STOPPED = "The search was stopped at its limit."
 PANEL = 450
 
 
@@ -89,7 +90,7 @@ class WeightExplorer(View):
             result = weighted_astar(self.problem, self.h, weight, trace=traced, max_expanded=limit)
         except SearchLimitError as stop:
             assert stop.result is not None
-            result, stop.result.reason = stop.result, "The search was stopped at its limit."
+            result, stop.result.reason = stop.result, STOPPED
         picture: bytes | str = route_svg(self.graph, result) if self.graph else ""
         if self.map:
             picture = self.map.png(searched(result), result.path)
@@ -109,7 +110,8 @@ class WeightExplorer(View):
         title = "A*" if panel is self.left else f"W = {times}, {name}"
         panel.title.value = f'<span style="font-size:16px"><b>{title}</b>: f = {f}</span>'
         panel.picture.value = run.picture or self._descent(run.result)
-        cost = _short(run.result.cost) if run.result else "no path"
+        unsolved = "unknown" if run.result.reason == STOPPED else "no path"
+        cost = _short(run.result.cost) if run.result else unsolved
         panel.figures.value = stats({"states expanded": f"{run.result.expanded:,}", "cost": cost})
 
     def _descent(self, result: Result) -> str:
@@ -137,7 +139,8 @@ class WeightExplorer(View):
         named = {points[w]: name for w, name in NAMES.items() if w in points}
         for point, name in named.items():
             x, y = chart.at(*point)
-            parts.append(text(min(x + 8, PANEL - 40), y - 15, name, 12, MUTED, halo=True))
+            x = min(x + 10, PANEL - text_width(name))
+            parts.append(text(x, y - 11, name, 12, MUTED, "start", halo=True))
         if weight in points:
             parts.append(dot(*chart.at(*points[weight]), 7, FILL["current"], LINE["current"]))
             parts.append(dot(PANEL - 92, 16, 7, FILL["current"], LINE["current"]))
@@ -160,7 +163,8 @@ class WeightExplorer(View):
         factor = max(1, weight)
         bound = factor * self.best.cost
         words = f"{optimum} If h is admissible, the cost is guaranteed to be at most "
-        words += f"{number_text(factor)} × {_short(self.best.cost)} = {_short(bound)}."
+        words += f"{_short(bound)}" + f", which is {number_text(factor)} times that" * (factor > 1)
+        words += "."
         if cheaper(bound, result.cost):
             words += " This path costs more, so h is not admissible."
         return stats(figures) + paragraph(words)

@@ -1,0 +1,96 @@
+"""What a move of each control costs in the kernel: python benchmarks/widgets.py
+
+AISEARCH_PUBLIC adds a game map and a street map.
+"""
+
+import os
+from pathlib import Path
+from statistics import median
+from time import perf_counter
+
+import numpy as np
+
+from aisearch import (
+    GraphMap,
+    GridMap,
+    SearchLimitError,
+    astar,
+    examples,
+    read_scenarios,
+    uniform_cost,
+    views,
+)
+
+
+def milliseconds(action, values):
+    times = []
+    for value in values:
+        started = perf_counter()
+        action(value)
+        times.append(1000 * (perf_counter() - started))
+    return times
+
+
+def report(work, times, target=None):
+    limit = f"{target} ms" if target else ""
+    print(f"| {work} | {median(times):.1f} ms | {max(times):.1f} ms | {limit} |", flush=True)
+
+
+def opened(name, make):
+    made = []
+    report(f"{name}: opening", milliseconds(lambda _: made.append(make()), [None]))
+    return made[0]
+
+
+def moves(control, values):
+    return milliseconds(lambda value: setattr(control, "value", value), values)
+
+
+def steps(name, result, target):
+    slider = opened(name, lambda: views.step_through(result)).control("Step")
+    report(f"{name}: a step", moves(slider, np.linspace(slider.max, 0, 7, dtype=int)), target)
+
+
+def weights(name, route):
+    astar(route)  # loads the kernel
+    view = opened(f"W explorer, {name}", lambda: views.weight_explorer(route))
+
+    def search_and_show(weight):
+        view.runs[weight] = view.search(weight)
+        view.slider.value = weight
+
+    report(f"W explorer, {name}: a move", moves(view.slider, view.runs), 50)
+    report("the same with its search and picture", milliseconds(search_and_show, view.runs), 50)
+
+
+def main():
+    print("| Work | Median | Worst | Target |\n|---|--:|--:|--:|")
+    views.draw(examples.grenager())  # loads matplotlib
+    steps("Romania", astar(examples.romania(), trace=True), 20)
+    towns = sorted(examples.romania().map.names)
+    trips = views.explore(lambda goal: astar(examples.romania(goal=goal), trace=True), goal=towns)
+    report("Romania: another goal", moves(trips.control("goal"), towns[::-1]), 50)
+    steps("Grid of 44 × 68", uniform_cost(examples.maze("bars", 8), trace=True), 50)
+    try:
+        uniform_cost(examples.hardest_eight_puzzles()[0], trace=True, max_expanded=100_000)
+    except SearchLimitError as stop:
+        steps("8-puzzle, 100,000 steps", stop.result, 50)
+
+    race = opened("Race", views.race)
+    report("Race: a wall", [moves(wall, [not wall.value])[0] for wall in race.walls[::9]], 50)
+    report("Race: a step", moves(race.control("Step"), range(0, 150, 10)), 50)
+
+    free = np.random.default_rng(0).random((256, 256)) > 0.2
+    free[:2, :2] = free[-2:, -2:] = True
+    weights("random 256 × 256", GridMap(free).route((0, 0), (255, 255)))
+    if "AISEARCH_PUBLIC" in os.environ:
+        public = Path(os.environ["AISEARCH_PUBLIC"])
+        berlin = public / "movingai" / "Berlin_0_256.map"
+        longest = read_scenarios(f"{berlin}.scen")[-1]
+        weights("Berlin 256 × 256", GridMap.read(berlin).route(longest.start, longest.goal))
+        hanoi = GraphMap.read(public / "roads" / "hanoi.graphml")
+        weights("Hanoi", hanoi.route(hanoi.names[0], hanoi.names[len(hanoi) // 2]))
+
+
+if __name__ == "__main__":
+    main()

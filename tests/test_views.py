@@ -1,0 +1,224 @@
+"""The core of the views: palette, display, player and still drawings."""
+
+import base64
+import itertools
+import math
+import re
+from io import BytesIO
+
+import ipywidgets as widgets
+import networkx as nx
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from PIL import Image, ImageColor
+from scipy.spatial.distance import pdist
+from shown import cells_in, drawings, shapes, texts, words
+
+from aisearch import GraphMap, GridMap, astar, branch_and_bound, examples, uniform_cost, views
+from aisearch.search.best_first import best_first_loop
+from aisearch.views.display import WIDGET_VIEW, View
+from aisearch.views.graph_drawing import GraphDrawing
+from aisearch.views.layout import large_layout
+from aisearch.views.map_picture import SMALL_DOTS, MapPicture
+from aisearch.views.palette import FILL, INK, LINE
+from aisearch.views.player import Player
+
+ODD_NAMES = ["Đà Nẵng", "$5 and $6", "<b>a</b> & c", 'say "hi"', "a_b|c", "東京"]
+
+
+def odd_route():
+    return GraphMap(nx.path_graph(ODD_NAMES)).route(ODD_NAMES[0], ODD_NAMES[-1])
+
+
+def luminance(colour):
+    levels = np.array(ImageColor.getrgb(colour)) / 255
+    linear = np.where(levels <= 0.04045, levels / 12.92, ((levels + 0.055) / 1.055) ** 2.4)
+    return linear @ (0.2126, 0.7152, 0.0722)
+
+
+def test_text_on_every_fill_meets_wcag_aaa():
+    for role, fill in FILL.items():
+        assert (luminance(fill) + 0.05) / (luminance(INK) + 0.05) >= 7, role
+
+
+def test_a_view_is_a_live_widget_and_a_picture():
+    view = views.step_through(astar(examples.romania(), trace=True))
+    bundle = view._repr_mimebundle_()
+    assert bundle[WIDGET_VIEW]["model_id"] == view.widget.model_id
+    assert "path of cost 418" in words(bundle["text/html"])
+    assert "<svg" not in bundle["text/html"]  # which Jupyter would strip
+    images = re.findall(r"svg\+xml;base64,([^\"]*)", bundle["text/html"])
+    assert len(images) == 2
+    for image in images:
+        assert "Pitesti" in texts(*drawings(base64.b64decode(image).decode()))
+    assert view.control("Step").value == 0
+
+
+def test_an_error_in_a_callback_is_shown_and_raised_until_it_is_mended():
+    slider, out = widgets.IntSlider(1), widgets.HTML()
+    view = View([slider, out])
+    view.watch(lambda: setattr(out, "value", str(6 // slider.value)), slider)
+    with pytest.raises(ZeroDivisionError):
+        slider.value = 0
+    assert "ZeroDivisionError" in view.html()
+    slider.value = 2
+    assert view.html() == "3"
+
+
+def test_player_stops_at_both_ends():
+    player = Player(2)
+    player.back.click()
+    assert player.value == 0
+    for _ in range(3):
+        player.forward.click()
+    assert player.value == 2
+    player.reset(1, 5)
+    assert (player.value, player.slider.max, player.play.max) == (1, 1, 1)
+
+
+def test_romania_is_drawn_with_its_costs_and_estimates():
+    route = examples.romania()
+    (drawing,) = drawings(views.draw(route).html)
+    expected = [*route.map.names, *(f"h={route.h(town)}" for town in route.map.names)]
+    expected += [str(cost) for *_, cost in route.map.graph.edges(data="weight")]
+    assert sorted(texts(drawing)) == sorted(expected)
+
+
+def test_a_result_is_drawn_with_its_path_and_its_work():
+    (drawing,) = drawings(views.draw(uniform_cost(examples.romania(), trace=True)).html)
+    assert len(shapes(drawing, "circle", fill=FILL["expanded"])) == 12
+    assert len(shapes(drawing, "path", stroke=LINE["path"])) == 4
+
+
+def test_each_arrow_runs_between_its_own_nodes():
+    graph = examples.a_to_z().map.graph.copy()
+    graph.add_edge("Z", "I", weight=2)
+    drawing = GraphDrawing(graph)
+    for edge in graph.edges:
+        marked = shapes(*drawings(drawing.svg(edges={edge: "path"})), "path", stroke=LINE["path"])
+        shaft, head = (np.array(re.findall(r"[\d.]+", part.get("d")), float) for part in marked)
+        assert math.dist(shaft[:2], drawing.centres[edge[0]]) < drawing.radius + 4
+        assert math.dist(head[2:4], drawing.centres[edge[1]]) < drawing.radius + 4
+
+
+def test_names_are_drawn_as_typed():
+    result = astar(odd_route(), trace=True)
+    view = views.step_through(result)
+    view.control("Step").value = 6
+    for html in (views.draw(result).html, views.search_tree(result).html, view.html()):
+        assert "<b>a" not in html
+        for drawing in drawings(html):
+            assert set(ODD_NAMES) <= set(texts(drawing))
+    assert "mathjax_ignore" in views.draw(result)._repr_html_()
+
+
+@settings(max_examples=15)
+@given(st.integers(1, 14), st.floats(0, 0.6), st.booleans(), st.booleans(), st.text(max_size=50))
+def test_any_small_graph_gets_a_stable_layout_with_room(size, density, directed, piled, name):
+    graph = nx.relabel_nodes(nx.gnp_random_graph(size, density, 1, directed), {0: name})
+    graph.add_edge(name, name)
+    if piled:
+        nx.set_node_attributes(graph, (1, 1), "pos")
+    drawing = GraphDrawing(graph)
+    centres = np.array(list(drawing.centres.values()))
+    assert (pdist(centres) > 2 * drawing.radius).all()
+    assert (centres > 0).all() and (centres < (drawing.width, drawing.height)).all()
+    assert len(shapes(*drawings(drawing.svg()), "circle")) == size
+    assert GraphDrawing(graph).svg() == drawing.svg()
+
+
+def test_a_layout_runs_from_start_to_goal():
+    for start, goal in [(0, 5), (5, 0)]:
+        centres = GraphDrawing(nx.path_graph(6), start=start, goal=goal).centres
+        assert centres[start][0] < centres[goal][0]
+
+
+def test_the_drawn_cost_is_the_one_that_a_search_pays():
+    roads = nx.MultiGraph([("a", "b", {"length": "7.5"}), ("a", "b", {"length": "12"})])
+    route = GraphMap(roads, "length").route("a", "b")
+    roads.add_edge("b", "later", length=1)
+    assert sorted(texts(*drawings(views.draw(route).html))) == ["7.5", "a", "b"]
+
+
+def test_a_large_graph_without_positions_is_a_map_that_keeps_its_shape():
+    roads = GraphMap(nx.grid_2d_graph(20, 12))
+    xy = large_layout(len(roads), *roads.edge_arrays())
+    assert np.corrcoef(pdist(xy), pdist(np.array(roads.names)))[0, 1] > 0.95
+    html = views.draw(astar(roads.route((0, 0), (9, 9)), trace=True)).html
+    assert "image/png" in html and "cost 18" in html
+
+
+@pytest.mark.parametrize("graph", [nx.empty_graph(70), nx.star_graph(70), nx.path_graph(70)])
+def test_degenerate_large_graphs_are_drawn(graph):
+    png = MapPicture(GraphMap(graph).route(0, 69)).png({"expanded": list(graph)})
+    assert Image.open(BytesIO(png)).width > 30
+
+
+def test_a_grid_picture_has_each_wall_and_dot_in_its_cell():
+    route = examples.maze("race")
+    png = MapPicture(route).png({"frontier": [(0, 0), (10, 20)], "expanded": [(0, 0), (2, 3)]})
+    walls = set(map(tuple, np.argwhere(~route.map.free).tolist()))
+    assert cells_in(png, route.map.shape, LINE["wall"]) == walls
+    assert cells_in(png, route.map.shape, SMALL_DOTS["expanded"]) == {(0, 0), (2, 3)}
+    assert cells_in(png, route.map.shape, SMALL_DOTS["frontier"]) == {(10, 20)}
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (1, 5000), (3001, 2), (130, 131)])
+def test_grids_of_any_shape_are_drawn_to_their_corners(shape):
+    costs = np.random.default_rng(0).integers(1, 9, shape)
+    corners = list(itertools.product((0, shape[0] - 1), (0, shape[1] - 1)))
+    route = GridMap(np.ones(shape, bool), costs=costs).route(corners[0], corners[-1])
+    png = MapPicture(route).png({"expanded": corners}, corners)
+    assert max(Image.open(BytesIO(png)).size) <= 1500
+
+
+def test_boards_and_stacks_are_drawn_as_such():
+    start, goal = drawings(views.draw(examples.eight_puzzle()).html)
+    assert "".join(texts(start)) == "28316475start" and "".join(texts(goal)) == "12384765goal"
+    (stack,) = drawings(views.draw_state(examples.pancakes(), (3, 1, 4, 2)).html)
+    widths = [float(pancake.get("width")) for pancake in shapes(stack, "rect")[1:]]
+    assert list(np.argsort(np.argsort(widths)) + 1) == [3, 1, 4, 2]
+
+
+def test_a_long_solution_is_cut_short_but_ends_at_the_goal():
+    result = astar(examples.hardest_eight_puzzles()[0])
+    result.path, result.actions = result.path[:1] * 20 + result.path, ["up"] * 20 + result.actions
+    cards = drawings(views.draw(result).html)
+    assert len(cards) == 32 and "".join(texts(cards[-1])).startswith("1234567851:")
+
+
+def test_the_best_partition_is_drawn_with_its_two_cut_edges():
+    (drawing,) = drawings(views.draw(branch_and_bound(examples.partition())).html)
+    assert len(shapes(drawing, "path", stroke=LINE["bad"])) == 2
+    assert len(shapes(drawing, "circle", fill=FILL["group0"])) == 6
+
+
+def test_a_figure_displays_on_white():
+    fig, ax = views.figure(3, 2)
+    ax.set_title("$5 and $6^^")
+    data, metadata = fig._repr_mimebundle_()
+    picture = Image.open(BytesIO(data["image/png"])).convert("RGB")
+    assert picture.size == (600, 400) and metadata["image/png"]["width"] == 300
+    assert picture.getpixel((0, 0)) == (255, 255, 255)
+
+
+def test_the_source_shown_is_the_packages_own():
+    assert "node = frontier.take()" in views.show_source(best_first_loop).data
+
+
+@pytest.mark.parametrize("junk", [None, 3, "Arad", [], math.nan, nx.path_graph(2), len])
+@pytest.mark.parametrize(
+    "name",
+    ["draw", "step_through", "search_tree", "worked_table", "play_path", "show_source"],
+)
+def test_junk_is_refused(name, junk):
+    with pytest.raises(ValueError):
+        getattr(views, name)(junk)
+
+
+@pytest.mark.parametrize("state", [None, (1, 2), "283164705", (1,) * 9 + (2,)])
+def test_a_state_of_another_problem_is_refused(state):
+    with pytest.raises(ValueError, match="board"):
+        views.draw_state(examples.eight_puzzle(), state)
