@@ -1,5 +1,7 @@
 """Exam problems are of the kind asked for, and their solutions follow their questions."""
 
+from xml.etree import ElementTree
+
 import networkx as nx
 import pytest
 
@@ -43,6 +45,7 @@ def test_a_seed_fixes_the_problem():
 
 def test_the_display_has_the_drawing_and_no_solution():
     html = exam_problem(1)._repr_html_()
+    assert ElementTree.fromstring(exam_problem(1).svg).tag.endswith("svg")
     assert "<img" in html and "<table" not in html
 
 

@@ -55,10 +55,7 @@ def swallows(problem, h):
 def swallows_twice(problem, h):
     while True:
         with contextlib.suppress(BaseException):
-            try:
-                swallows(problem, h)
-            finally:
-                continue  # noqa: B012
+            swallows(problem, h)
 
 
 def swallows_while_searching(problem, h):

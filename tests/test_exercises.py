@@ -71,8 +71,11 @@ def test_an_unattempted_exercise_says_so(name):
     def stub(*arguments):
         raise NotImplementedError
 
+    def empty(*arguments):
+        """To do."""
+
     right = next(row[1] for row in RIGHT if row[0] == name)
-    for answer in [..., (..., ...), *[stub] * callable(right)]:
+    for answer in [..., (..., ...), *[stub, empty] * callable(right)]:
         report = check(name, answer)
         assert (report.attempted, report.passed, report.mistake) == (False, False, None)
         assert "not attempted" in report.text

@@ -1,5 +1,7 @@
 """What a student calls."""
 
+import dis
+import inspect
 import random
 from collections import Counter
 from typing import Any
@@ -12,6 +14,7 @@ from aisearch.exercises.report import Hints, Report, Score, write_report
 from aisearch.search.problem import whole_number
 from aisearch.views.markup import Picture
 
+_IDLE = ("NOP", "LOAD_CONST", "RETURN")  # all that `pass` compiles to
 _latest: dict[str, Report] = {}
 _hints_asked: Counter[str] = Counter()
 
@@ -28,8 +31,7 @@ def check(name: str, answer: Any, seed: int | None = None, *, draw: bool = True)
     False
     """
     exercise, rng = find(name), random.Random(0 if seed is None else whole_number(seed, "seed"))
-    parts = answer if type(answer) is tuple else [answer]
-    if any(part is ... for part in parts):
+    if _is_blank(answer):
         mistake: Mistake | None = Mistake(UNATTEMPTED)
     else:
         mistake = guarded(lambda: exercise.judge(answer, rng))
@@ -37,6 +39,14 @@ def check(name: str, answer: Any, seed: int | None = None, *, draw: bool = True)
         mistake = guarded(lambda: exercise.judge(answer, random.Random()))
     report = _latest[name] = write_report(exercise, mistake, draw)
     return report
+
+
+def _is_blank(answer: Any) -> bool:
+    """Is it `...`, or a function with nothing in it?"""
+    if inspect.isfunction(answer):
+        steps = (step for step in dis.get_instructions(answer) if step.opname != "RESUME")
+        return all(step.argval is None and step.opname.startswith(_IDLE) for step in steps)
+    return any(part is ... for part in (answer if type(answer) is tuple else [answer]))
 
 
 def hint(name: str) -> Hints:

@@ -38,6 +38,14 @@ class ExamProblem:
         return views.draw(self.route)
 
     @property
+    def svg(self) -> str:
+        """The drawing as the text of an SVG file, for a printed paper."""
+        from aisearch.views.drawing import h_notes  # slow to import
+        from aisearch.views.graph_drawing import GraphDrawing
+
+        return GraphDrawing.of(self.route).svg(notes=h_notes(self.route))
+
+    @property
     def table(self) -> "pd.DataFrame":
         """The open and closed lists after each step."""
         return views.worked_table(self.solution)
@@ -86,8 +94,8 @@ def exam_problem(
 
 
 def _positions(size: int) -> dict[str, tuple[float, float]]:
-    """The start, columns of two or three states, and the goal."""
-    between, count = size - 2, size // 3
+    """The start, up to four columns of states, and the goal."""
+    between, count = size - 2, min(size // 3, 4)
     ends = [between * column // count for column in range(count + 1)]
     columns = ["S", *(LETTERS[start:end] for start, end in pairwise(ends)), "G"]
     return {
@@ -102,7 +110,7 @@ def _columns_joined(rng: random.Random, positions: dict[str, tuple[float, float]
     near = [
         (a, b)
         for (a, (ax, ay)), (b, (bx, by)) in combinations(positions.items(), 2)
-        if bx - ax < 1.3 and abs(ay - by) <= 1
+        if bx - ax < 1.3 and (abs(ay - by) <= 1 or a == "S" or b == "G")
     ]
     rng.shuffle(near)
     by_middle = {}  # two of these cross only if they share their middle
