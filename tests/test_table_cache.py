@@ -197,6 +197,17 @@ def test_too_large_a_table_is_refused_at_once(get, builds, monkeypatch):
     assert not builds
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="containers' limits are Linux's")
+def test_a_container_s_memory_limit_counts(get, tmp_path, monkeypatch):
+    limit = tmp_path / "memory.max"
+    monkeypatch.setattr(cache, "CONTAINER_LIMITS", [limit])
+    limit.write_text("1000000\n")
+    with pytest.raises(TableTooLargeError):
+        get()
+    limit.write_text("max\n")
+    assert np.array_equal(get(), CONTENT)
+
+
 def test_list_and_clear_touch_only_tables(get, builds, folder):
     assert (cached_tables(), clear_cache()) == ({}, 0)
     get("a")

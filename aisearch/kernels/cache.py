@@ -199,7 +199,8 @@ def _free_memory() -> int:
     free = psutil.virtual_memory().available
     for limit in CONTAINER_LIMITS:  # on a JupyterHub, far less than the machine has
         with suppress(OSError, ValueError):
-            free = min(free, int(Path(limit).read_text()) - psutil.Process().memory_info().rss)
+            allowed, used = int(Path(limit).read_text()), psutil.Process().memory_info()
+            free = min(free, allowed - used.rss + used.shared)  # mapped tables make way
     return free
 
 
