@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 import nbformat
-from build import SOLUTION_VALUE, SOURCES, solved
+from build import SOLUTION_VALUE, SOURCES, for_students, solved
 from nbformat import NotebookNode
 
 from aisearch.exercises import find
@@ -24,12 +24,13 @@ float(marked.earned)"""
 
 def assignment(source: Path) -> NotebookNode:
     """The lesson with its solutions, marked up as nbgrader's source."""
-    notebook = solved(source)
+    notebook = for_students(source)
+    solutions = {cell.id: cell.source for cell in solved(source).cells}
     for cell in notebook.cells:
         for tag in cell.metadata.get("tags", []):
             kind, _, name = tag.partition(":")
             if kind == "answer":
-                cell.source = SOLUTION_VALUE.sub(_as_block, cell.source)
+                cell.source = SOLUTION_VALUE.sub(_as_block, solutions[cell.id])
                 cell.metadata["nbgrader"] = _role(f"{name}-answer", solution=True)
             elif kind == "check":
                 exercise = find(name)

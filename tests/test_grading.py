@@ -231,8 +231,10 @@ def command_of(process):
 
 @pytest.mark.parametrize("source", SOURCES, ids=lambda source: source.stem)
 def test_a_solved_lesson_earns_full_marks_with_its_cells_reversed(source, table_cache):
-    notebook = runpy.run_path(str(NOTEBOOKS / "build.py"))["solved"](source)
-    cells = tuple(cell.source for cell in reversed(notebook.cells) if cell.cell_type == "code")
+    build = runpy.run_path(str(NOTEBOOKS / "build.py"))
+    answers = {c.id: c.source for c in build["solved"](source).cells if "SOLUTION" in c.source}
+    code = [cell for cell in build["for_students"](source).cells if cell.cell_type == "code"]
+    cells = tuple(answers.get(cell.id, cell.source) for cell in reversed(code))
     lesson = lesson_of(File(("Untitled.ipynb",), cells), all_lessons())
     assert lesson.name == source.stem
     job = Job({}, 7, 60, 2 * 10**9, str(table_cache), "", cells, lesson.cells, lesson.variables)

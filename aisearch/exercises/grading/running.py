@@ -61,7 +61,7 @@ def _settings(arguments: argparse.Namespace) -> Job:
     tables = cache_folder().resolve()
     return Job(
         private={path.name: path.read_text(encoding="utf-8") for path in private},
-        # A notebook's own checks use the seed 0.
+        # A notebook's own checks begin with the seed 0.
         seed=1 + secrets.randbelow(10**9) if arguments.seed is None else arguments.seed,
         seconds=arguments.time_limit,
         memory=int(arguments.memory * 1e9),
