@@ -26,7 +26,8 @@ from aisearch import *
 free = np.random.default_rng(0).integers(0, 10, (4096, 4096), np.uint8) > 0
 free[:9, :9] = free[-9:, -9:] = True
 route = GridMap(free).route((0, 0), (4095, 4095))
-assert uniform_cost(route, trace=True).cost == astar(route).cost == astar(route, landmarks(route)).cost
+best = uniform_cost(route, trace=True).cost
+assert astar(route).cost == best == astar(route, landmarks(route)).cost
 """
 
 

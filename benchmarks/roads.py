@@ -28,7 +28,7 @@ assert uniform_cost(route).cost == astar(route).cost == astar(route, landmarks(r
 
 
 def road_like(size):
-    """A Delaunay mesh thinned to about three roads a junction, each a little longer than straight."""
+    """A Delaunay mesh thinned to three roads a junction, each a little longer than straight."""
     rng = np.random.default_rng(0)
     xy = rng.random((size, 2)) * 100 * math.sqrt(size)
     first, targets = Delaunay(xy).vertex_neighbor_vertices

@@ -124,7 +124,8 @@ def test_grids(moves, terrain, memory):
             if terrain:
                 hs += [landmarks(route, 3), max_of(landmarks(route, 3), route.h)]
             assert_same(route, rng.choice(hs), rng.choice(WEIGHTS), **any_options(rng))
-            assert_same(route, route.h)
+            traced, plain = assert_same(route, route.h), astar(route)
+            assert all(getattr(plain, field) == getattr(traced, field) for field in FIELDS.split())
 
 
 def test_graphs(memory):
@@ -195,6 +196,7 @@ def test_the_users_rules_are_never_bypassed():
             return col != 4 and super().is_free(row, col)
 
     grid, ends = GridMap(np.ones((9, 9)), 4), ((0, 0), (0, 8))
+    assert astar(grid.route(*ends)).cost == 8
     assert astar(Dear(grid, *ends)).cost == 40
     assert not astar(Flooded(np.ones((9, 9))).route(*ends))
 
@@ -207,6 +209,9 @@ def test_the_users_rules_are_never_bypassed():
     assert (astar(route).cost, astar(route).expanded) == (5, 5)
 
     route, asked = grid.route(*ends), []
+    route.h = lambda cell: 0
+    assert astar(route).expanded > 8
+    route = grid.route(*ends)
     astar(route, max_of(route.h, lambda cell: asked.append(cell) or 0))
     assert asked
     elsewhere = grid.route((0, 0), (8, 0)).manhattan
@@ -229,7 +234,7 @@ def test_threads_share_a_map():
     assert together == [astar(route).path for route in routes]
 
 
-def test_the_stop_button_leaves_the_map_sound(monkeypatch):
+def test_the_stop_button_leaves_the_map_sound():
     route = GridMap(np.ones((600, 600))).route((0, 0), (599, 599))
     expected = uniform_cost(route).expanded
     threading.Timer(0.05, _thread.interrupt_main).start()

@@ -1,4 +1,4 @@
-"""Graph maps, grid maps, the straight line and landmarks, against networkx and published lengths."""
+"""Graphs, grids, the straight line and landmarks, against networkx and published lengths."""
 
 import math
 import random

@@ -115,10 +115,11 @@ class GraphMap(Map):
         return sources, np.array(self._targets, np.int32), np.array(self._costs, float)
 
     def number(self, state: State) -> int:
-        with suppress(KeyError, TypeError):
+        try:
             return self._numbers[state]
-        # Files give integers for names that are all digits, and one spelling of each accent.
-        text = unicodedata.normalize("NFC", str(state))
+        except (KeyError, TypeError):
+            # Files give integers for names that are all digits, and one spelling of each accent.
+            text = unicodedata.normalize("NFC", str(state))
         for name in (text, int(text) if text.isdecimal() and len(text) < 30 else text):
             if name in self._numbers:
                 return self._numbers[name]
@@ -226,7 +227,9 @@ def _has_no_costs(graph: nx.Graph, weight: str) -> bool:
     for _, _, data in graph.edges(data=True):
         if weight in data:
             return False
-        numeric.update(key for key, value in data.items() if isinstance(_as_number(value), Real))
+        for key, value in data.items():
+            if isinstance(_as_number(value), Real) and not isinstance(value, bool):
+                numeric.add(key)
     if numeric or (weight != "weight" and graph.number_of_edges()):
         found = f" They have {', '.join(sorted(map(repr, numeric)))}." if numeric else ""
         raise ValueError(

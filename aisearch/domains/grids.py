@@ -103,7 +103,7 @@ class GridMap(Map):
             exits |= allowed * np.uint8(1 << AROUND.index((down, right)))
         layout = Layout(exits.ravel(), width=cols, diagonal=DIAGONAL, noise=NOISE)
         if self.terrain is not None:
-            return layout._replace(costs=self.terrain.flatten(), symmetric=False)
+            return layout._replace(costs=self.terrain.ravel(), symmetric=False)
         return layout if self.moves == 8 else layout._replace(noise=0.0)
 
     def read_path(self, path: np.ndarray, moves: np.ndarray) -> tuple[list[Cell], list[Cell]]:

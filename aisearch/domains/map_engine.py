@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 from time import perf_counter
 from typing import Any
 
@@ -32,23 +33,15 @@ SLICE = 1 << 19  # nodes generated between two looks at the budget: a few hundre
 AUTO_STORED = 30_000_000  # the kernel's nodes are small; a larger map may store all its edges
 
 
-_loaded: dict[tuple[int, bool, bool, bool], Any] = {}
-
-
-def _load(variant: tuple[int, bool, bool, bool], budget: Budget) -> Any:
-    """A kernel's machine code. Called directly, it takes the types on trust, which saves 3 µs.
+@cache
+def _machine_code(*variant: Any) -> Any:
+    """A kernel, loaded. Called directly, it takes its types on trust, which saves microseconds.
 
     So every array must be C-contiguous, with the dtype that `map_arrays` gives it.
     """
-    started, kernel = perf_counter(), best_first_kernel(*variant)
-    one_state = Layout(targets=np.zeros(1, np.int32))
-    work = workspace(1)._replace(heap=np.empty(1, NODE))
-    kernel(one_state, work, Query(0, 0, 1.0), 0, 0)
-    _loaded[variant] = kernel.compiled.get_overload(kernel.compiled.signatures[0])
-    waited = perf_counter() - started  # the compiler's time is not the search's
-    budget.started += waited
-    budget.next_look += waited
-    return _loaded[variant]
+    kernel, one_state = best_first_kernel(*variant), Layout(targets=np.zeros(1, np.int32))
+    kernel(one_state, workspace(1)._replace(heap=np.empty(1, NODE)), Query(1.0), 0, 0, 0, 0)
+    return kernel.compiled.get_overload(kernel.compiled.signatures[0])
 
 
 class Engine:
@@ -65,76 +58,92 @@ class Engine:
         # The ring of buckets spans four typical moves. Any other span is right too, but slower.
         self.per_unit = RING / 4 / (float(np.median(sample)) if len(sample) else 1)
         self.spare: list[Workspace] = []
+        # Without terrain, A* never reopens on a grid; so on a small one it ends within a slice.
+        self.quick = bool(moves) and not self.terrain and self.edges < SLICE
+        self._quick_plan: tuple[Any, Query] | None = None
 
     def search(self, request: Request, guide: Guide, start: int, goal: int) -> Result:
         """What the readable loop would return, or raise."""
-        route, weight = request.problem, request.weight
-        _, _, metric, scale, points, table = guide
-        sign = float(TIE_SIGNS[request.tie_break])
-        two_levels = (
-            self.moves == 4
-            and metric == MANHATTAN
-            and weight == 1
-            and sign < 0
-            and table is None
-            and not self.terrain
-        )
-        query = Query(
-            start,
-            goal,
-            0.5 if two_levels else self.per_unit / min(1 + weight, 4),
-            sign,
-            request.duplicates == "skip",
-            0.0 if weight == math.inf else 1.0,
-            1.0 if weight == math.inf else float(weight),
-            metric,
-            scale,
-            UNUSED if points is None else points,
-            UNUSED if table is None else table,
-        )
-        variant = self.moves, self.terrain, table is not None, two_levels
-        result = Result(request.algorithm, route, duplicates=request.duplicates)
-        budget = request.budget
+        budget, asked = request.budget, perf_counter()
+        kernel, query = self._plan(guide, request.weight, request.tie_break, request.duplicates)
+        waited = perf_counter() - asked  # the compiler's time is not the search's
+        budget.started += waited
+        budget.next_look += waited
+        limited = not (budget.auto and budget.max_expanded == budget.timeout == math.inf)
         if budget.auto:
             budget.max_stored = max(AUTO_STORED, self.edges + 1)
-        kernel = _loaded.get(variant) or _load(variant, budget)
-        try:
-            work = self.spare.pop()
-        except IndexError:
-            work = self._with_room(workspace(self.size))
 
-        limited = not (budget.auto and budget.max_expanded == budget.timeout == math.inf)
-        stop_expanded, stop_generated = 0 if limited else self.size, self.slice
+        result = Result(request.algorithm, request.problem, duplicates=request.duplicates)
+        work, stops = self._borrow(), (0 if limited else self.size, self.slice)
         while True:
-            length, cost = kernel(self.layout, work, query, stop_expanded, stop_generated)
-            counts = work.counts.item()
-            result.expanded, result.generated, result.reopened, result.max_frontier = counts[:4]
+            length, cost = kernel(self.layout, work, query, start, goal, *stops)
+            self._fill(result, work, length, cost)
             if length != PAUSED:
                 break
             room = self._check(request, result, work)
             work = self._with_room(work)
-            stop_expanded = math.ceil(min(len(work.order) - 1, budget.max_expanded))
-            stop_generated = result.generated + int(min(self.slice, room + 1))
-
-        if length:
-            path, moves = work.path[-length:], work.moves[self.size - length : -1]
-            result.path, result.actions = route.map.read_path(path, moves)
-            result.solved, result.cost = True, cost if self.layout.noise else int(cost)
-        else:
-            result.reason = NO_PATH
+            stops = (
+                math.ceil(min(len(work.order) - 1, budget.max_expanded)),
+                result.generated + int(min(self.slice, room + 1)),
+            )
         if request.trace:
             result.trace = self._trace(request, result, work)
         self.spare.append(work)  # not after an error, which leaves it half used
         return result
 
+    def quick_astar(self, algorithm: str, route: Any, start: int, goal: int) -> Result:
+        """`search` with every default, where `quick` says that no budget can run out."""
+        if self._quick_plan is None:
+            self._quick_plan = self._plan(route.h.form, 1, "high_g", "reopen")
+        (kernel, query), started = self._quick_plan, perf_counter()
+        result, work = Result(algorithm, route), self._borrow()
+        length, cost = kernel(self.layout, work, query, start, goal, self.size, self.slice + 1)
+        self._fill(result, work, length, cost)
+        self.spare.append(work)
+        result.duplicates, result.seconds = "reopen", perf_counter() - started
+        return result
+
     def distances(self, source: int) -> np.ndarray:
         """The cost of the cheapest path from `source` to every state; infinite with none."""
-        kernel = best_first_kernel(self.moves, self.terrain, False, False)
-        query = Query(source, -1, self.per_unit, skip=True)
-        work, stop = self._with_room(workspace(self.size)), self.slice
-        while kernel(self.layout, work, query, self.size, stop)[0] == PAUSED:
+        kernel = _machine_code(self.moves, self.terrain, False, False)
+        query, work, stop = Query(self.per_unit, skip=True), self._borrow(), self.slice
+        while kernel(self.layout, work, query, source, -1, self.size, stop)[0] == PAUSED:
             work, stop = self._with_room(work), work.counts["generated"].item() + self.slice
         return np.abs(work.best, out=work.best)
+
+    def _plan(
+        self, guide: Guide, weight: float, tie_break: str, duplicates: str
+    ) -> tuple[Any, Query]:
+        _, _, metric, scale, points, table = guide
+        plain_grid = self.moves == 4 and not self.terrain and table is None
+        two_levels = plain_grid and (metric, weight, tie_break) == (MANHATTAN, 1, "high_g")
+        return _machine_code(self.moves, self.terrain, table is not None, two_levels), Query(
+            per_unit=0.5 if two_levels else self.per_unit / min(1 + weight, 4),
+            sign=float(TIE_SIGNS[tie_break]),
+            skip=duplicates == "skip",
+            g_weight=0.0 if weight == math.inf else 1.0,
+            h_weight=1.0 if weight == math.inf else float(weight),
+            metric=metric,
+            h_scale=scale,
+            points=UNUSED if points is None else points,
+            table=UNUSED if table is None else table,
+        )
+
+    def _borrow(self) -> Workspace:
+        try:
+            return self.spare.pop()
+        except IndexError:
+            return self._with_room(workspace(self.size))
+
+    def _fill(self, result: Result, work: Workspace, length: int, cost: float) -> None:
+        counts = work.counts.item()
+        result.expanded, result.generated, result.reopened, result.max_frontier = counts[:4]
+        if length > 0:
+            path, moves = work.path[-length:], work.moves[self.size - length : -1]
+            result.path, result.actions = result.problem.map.read_path(path, moves)
+            result.solved, result.cost = True, cost if self.layout.noise else int(cost)
+        elif length != PAUSED:
+            result.reason = NO_PATH
 
     def _check(self, request: Request, result: Result, work: Workspace) -> float:
         """Stop if the budget is spent. Return how many more nodes may be stored."""

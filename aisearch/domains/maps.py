@@ -118,6 +118,15 @@ class Route(ABC):
         """Are the moves and the goal the map's own, with nothing replaced by the user?"""
         return is_stock(self) and is_stock(self.map) and "is_free" not in self.map.__dict__
 
+    def quick_astar(self, algorithm: str) -> Result | None:
+        """Plain A* on a small grid that is in use, where a request costs more than the search."""
+        map = self.map
+        engine = map._engine
+        as_made = self._h is None and (map, self.initial, self.goal) == self._as_made
+        if engine is not None and engine.quick and as_made and self.follows_map:
+            return engine.quick_astar(algorithm, self, *self._numbers)
+        return None
+
     def compiled_search(self, request: Request) -> Result | None:
         """Search with the kernel, where it gives the same result and saves time."""
         map = self.map

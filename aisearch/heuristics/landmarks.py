@@ -73,14 +73,17 @@ def landmark_states(map: Map, count: int | None = None) -> list[State]:
 def _landmarks_of(map: Map, count: int | None) -> Landmarks:
     if count is not None:
         count = whole_number(count, "count", least=1)
-    if count not in map.landmark_tables:
+    kept = map.landmark_tables
+    if (known := kept.get(count)) is None:
         layout = _exact(map.layout(), map.size)
         each = map.size * (8 if layout.symmetric else 16)
         chosen = count or max(1, min(DEFAULT_COUNT, DEFAULT_BYTES // each))
         if chosen > (most := min(MAX_COUNT, MAX_BYTES // each)):
             raise ValueError(f"count is {chosen:,}; this map can have at most {most} landmarks.")
-        map.landmark_tables[count] = _measure(map, layout, chosen)
-    return map.landmark_tables[count]
+        if sum(old.table.nbytes for old in list(kept.values())) + chosen * each > DEFAULT_BYTES:
+            kept.clear()  # trying many counts must not fill the memory
+        known = kept[count] = _measure(map, layout, chosen)
+    return known
 
 
 def _measure(map: Map, layout: Layout, count: int) -> Landmarks:
@@ -153,6 +156,7 @@ def _distances(map: Map, layout: Layout) -> Distances:
     if map.size >= WORTH_COMPILING:
         from aisearch.domains.map_engine import Engine
 
+        map.engine.spare.clear()  # memory that we need now
         return Engine(layout, map.size, map.moves).distances
     matrix = _matrix(layout)
     return lambda source: dijkstra(matrix, indices=source)

@@ -188,15 +188,15 @@ def take(kind: Variant, layout: Layout, work: Workspace, count: Any, query: Quer
 
 @inlined
 def priority(
-    kind: Variant, layout: Layout, query: Query, state: int, g: float, rows: int, cols: int
+    kind: Variant, layout: Layout, query: Query, state: int, goal: int, g: float, apart: Any
 ) -> float:
-    """f of a state, which on a grid lies `rows` and `cols` from the goal."""
-    h, rows, cols, here, goal = 0.0, abs(rows), abs(cols), u(state), u(query.goal)
+    """f of a state, which on a grid lies `apart` (rows, columns) from the goal."""
+    h, rows, cols, here, there = 0.0, abs(apart[0]), abs(apart[1]), u(state), u(goal)
     if not kind.moves:
         if query.metric == EUCLIDEAN:
-            x = query.points[here, 0] - query.points[goal, 0]
-            y = query.points[here, 1] - query.points[goal, 1]
-            z = query.points[here, 2] - query.points[goal, 2]
+            x = query.points[here, 0] - query.points[there, 0]
+            y = query.points[here, 1] - query.points[there, 1]
+            z = query.points[here, 2] - query.points[there, 2]
             h = math.sqrt(x * x + y * y + z * z)
     elif query.metric == OCTILE:
         h = abs(rows - cols) + layout.diagonal * min(rows, cols)
@@ -208,7 +208,7 @@ def priority(
     if kind.landmarks:
         behind = 0.0
         for column in range(query.table.shape[1]):
-            gap = query.table[goal, column] - query.table[here, column]
+            gap = query.table[there, column] - query.table[here, column]
             h, behind = max(h, gap), max(behind, -gap)
         h = max(h, behind) if layout.symmetric else h
     return query.g_weight * g + query.h_weight * h
@@ -240,7 +240,7 @@ def step(
     kind: Variant, layout: Layout, work: Workspace, count: Any, query: Query, at: Any, move: int
 ) -> None:
     """Try one move from the cell that is being expanded."""
-    state, f, g, link, exits, rows, cols, floor = at
+    state, goal, f, g, link, exits, rows, cols, floor = at
     if not exits >> move & 1:
         return
     down, right = STEPS[u(move), 0], STEPS[u(move), 1]
@@ -255,7 +255,7 @@ def step(
         closer = down * rows + right * cols < 0
         put_on_two_levels(work, count, (f if closer else f + 2, g, link | child), closer, floor)
     else:
-        f = priority(kind, layout, query, child, g, rows + down, cols + right)
+        f = priority(kind, layout, query, child, goal, g, (rows + down, cols + right))
         put(work, count, query, (f, g, link | child))
 
 
@@ -285,15 +285,20 @@ def best_first_kernel(moves: int, terrain: bool, landmarks: bool, two_levels: bo
     """The kernel for one `Variant`."""
 
     def search(
-        layout: Layout, work: Workspace, query: Query, stop_expanded: int, stop_generated: int
+        layout: Layout,
+        work: Workspace,
+        query: Query,
+        start: int,
+        goal: int,
+        stop_expanded: int,
+        stop_generated: int,
     ) -> tuple[int, float]:
         """Begin or resume a search. Return the path's length (0 for none, or PAUSED) and cost."""
         kind, count = Variant(moves, terrain, landmarks, two_levels), work.counts[0]
-        best, start, goal = work.best, query.start, query.goal
-        goal_row, goal_col = cell_of(layout, goal)
+        best, (goal_row, goal_col) = work.best, cell_of(layout, goal)
         if not count.heaped:  # a paused search has a node there
             row, col = cell_of(layout, start)
-            f = priority(kind, layout, query, start, 0.0, row - goal_row, col - goal_col)
+            f = priority(kind, layout, query, start, goal, 0.0, (row - goal_row, col - goal_col))
             link = start if moves else len(layout.targets) - 1 - start
             heap_push(work.heap, count, (f, 0.0, link), query.sign)
             best[start], work.reached[0] = 0.0, start
@@ -325,7 +330,7 @@ def best_first_kernel(moves: int, terrain: bool, landmarks: bool, two_levels: bo
                 exits, (row, col) = layout.exits[u(state)], cell_of(layout, state)
                 generated += EXIT_COUNTS[exits]
                 rows, cols = row - goal_row, col - goal_col
-                at = state, f, g, expanded << 32, exits, rows, cols, count.stacked
+                at = state, goal, f, g, expanded << 32, exits, rows, cols, count.stacked
                 if moves == 4:  # written out, so that the processor predicts each by itself
                     step(kind, layout, work, count, query, at, 1)
                     step(kind, layout, work, count, query, at, 3)
@@ -339,12 +344,12 @@ def best_first_kernel(moves: int, terrain: bool, landmarks: bool, two_levels: bo
                     generated += 1
                     child, further = layout.targets[u(edge)], g + layout.costs[u(edge)]
                     if improves(kind, layout, work, count, query, child, further):
-                        f = priority(kind, layout, query, child, further, 0, 0)
+                        f = priority(kind, layout, query, child, goal, further, (0, 0))
                         put(work, count, query, (f, further, expanded << 32 | edge))
             expanded += 1
 
         count.expanded, count.generated, count.max_frontier = expanded, generated, max_frontier
-        if length != PAUSED and goal >= 0:  # with no goal, the caller wants the distances
+        if length != PAUSED and goal >= 0:  # with -1 for a goal, the caller wants the distances
             if count.reached > len(best) // 4:  # then a sweep is quicker
                 for place in range(len(best)):
                     best[place] = math.inf

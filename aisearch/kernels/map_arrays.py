@@ -35,10 +35,8 @@ class Layout(NamedTuple):
 
 
 class Query(NamedTuple):
-    """One search, by f = g_weight × g + h_weight × max(h_scale × metric, landmarks)."""
+    """How to search: by f = g_weight × g + h_weight × max(h_scale × metric, landmarks)."""
 
-    start: int
-    goal: int  # -1 for none
     per_unit: float  # how many buckets one unit of f spans
     sign: float = 0.0  # of g, among nodes of equal f
     skip: bool = False  # never reopen

@@ -66,7 +66,7 @@ def uniform_cost(problem: Problem, **options: Unpack[Options]) -> Result:
 
 def greedy(problem: Problem, h: HeuristicLike = None, **options: Unpack[Options]) -> Result:
     """f = h. Often quick, but the path can cost anything."""
-    return _search("Greedy", problem, as_heuristic(h, problem), math.inf, **options)
+    return _search("Greedy", problem, h, math.inf, **options)
 
 
 def astar(problem: Problem, h: HeuristicLike = None, **options: Unpack[Options]) -> Result:
@@ -79,7 +79,7 @@ def astar(problem: Problem, h: HeuristicLike = None, **options: Unpack[Options])
       cost: 418
       nodes: 5 expanded, 16 generated
     """
-    return _search("A*", problem, as_heuristic(h, problem), 1, **options)
+    return _search("A*", problem, h, 1, **options)
 
 
 def weighted_astar(
@@ -91,7 +91,7 @@ def weighted_astar(
     """
     weight = non_negative(weight, "weight")
     name = f"Weighted A* (W = {float(weight):g})"
-    return _search(name, problem, as_heuristic(h, problem), weight, **options)
+    return _search(name, problem, h, weight, **options)
 
 
 def best_first(problem: Problem, f: Priority, **options: Unpack[Options]) -> Result:
@@ -105,7 +105,7 @@ def best_first(problem: Problem, f: Priority, **options: Unpack[Options]) -> Res
             raise ValueError(f"f({state!r}, {g}) is {value!r}; it must be a number.")
         return value
 
-    return _search("Best-first", problem, ZERO, 1, checked_f, **options)
+    return _checked_search("Best-first", problem, ZERO, 1, checked_f, **options)
 
 
 def priority(h: Callable[[State], float], weight: float) -> Priority:
@@ -120,6 +120,16 @@ def priority(h: Callable[[State], float], weight: float) -> Priority:
 
 
 def _search(
+    algorithm: str, problem: Any, h: HeuristicLike, weight: float, /, **options: Any
+) -> Result:
+    if h is None and weight == 1 and not options and hasattr(type(problem), "quick_astar"):
+        result = problem.quick_astar(algorithm)
+        if result is not None:
+            return result
+    return _checked_search(algorithm, problem, as_heuristic(h, problem), weight, **options)
+
+
+def _checked_search(
     algorithm: str,
     problem: Problem,
     h: Heuristic,
