@@ -16,7 +16,16 @@ from PIL import Image, ImageColor
 from scipy.spatial.distance import pdist
 from shown import cells_in, drawings, shapes, texts, words
 
-from aisearch import GraphMap, GridMap, astar, branch_and_bound, examples, uniform_cost, views
+from aisearch import (
+    GraphMap,
+    GraphPartition,
+    GridMap,
+    astar,
+    branch_and_bound,
+    examples,
+    uniform_cost,
+    views,
+)
 from aisearch.search.best_first import best_first_loop
 from aisearch.views.display import WIDGET_VIEW, View
 from aisearch.views.graph_drawing import GraphDrawing
@@ -193,6 +202,10 @@ def test_the_best_partition_is_drawn_with_its_two_cut_edges():
     (drawing,) = drawings(views.draw(branch_and_bound(examples.partition())).html)
     assert len(shapes(drawing, "path", stroke=LINE["bad"])) == 2
     assert len(shapes(drawing, "circle", fill=FILL["group0"])) == 6
+
+
+def test_a_partition_too_large_to_label_is_written_out():
+    assert words(views.draw(GraphPartition(nx.cycle_graph(100))).html) == "0" * 50 + "1" * 50
 
 
 def test_a_figure_displays_on_white():

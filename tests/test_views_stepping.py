@@ -208,6 +208,20 @@ def test_a_search_without_a_trace_is_told_what_to_do():
         views.step_through(astar(SlidingPuzzle("213/456/78_"), trace=True))
 
 
+def test_a_search_too_large_to_replay_is_refused(monkeypatch):
+    monkeypatch.setattr("aisearch.views.replay.MOST_REPLAYED", 15)
+    with pytest.raises(ValueError, match="generated 16 nodes"):
+        views.step_through(astar(examples.romania(), trace=True))
+
+
+def test_a_later_smaller_tree_does_not_squeeze_an_earlier_one():
+    view = views.step_through(ida_star(examples.pancakes(), trace=True))
+    for step in view.replay.round_starts:
+        at(view, step)
+        (tree,) = drawings(view.tree.value)
+        assert float(tree.get("width")) <= float(view.tree.layout.max_width[:-2]) + 1
+
+
 def test_a_hundred_thousand_steps_each_send_little():
     stop = stopped(uniform_cost, examples.hardest_eight_puzzles()[0], max_expanded=100_000)
     view = views.step_through(stop)

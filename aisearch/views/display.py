@@ -99,7 +99,7 @@ def controls_row(*controls: widgets.Widget) -> widgets.HBox:
 def picture_widget(width: int) -> widgets.Image:
     """An `Image` for a PNG, framed like the other cards, which shrinks to fit the page."""
     layout = {"border": f"1px solid {FAINT}", "align_self": "flex-start", "min_width": "0"}
-    return widgets.Image(format="png", width=width, layout=layout)
+    return widgets.Image(format="png", width=width, layout=layout | {"margin": "0"})
 
 
 def _leaves(widget: widgets.Widget) -> Iterator[widgets.Widget]:

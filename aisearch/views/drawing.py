@@ -10,7 +10,7 @@ from aisearch.domains.partition import GraphPartition
 from aisearch.search.heuristic import ZERO, HeuristicLike, as_heuristic
 from aisearch.search.problem import State, require_problem
 from aisearch.search.result import Result, counted, number_text
-from aisearch.views.graph_drawing import GraphDrawing, can_label
+from aisearch.views.graph_drawing import MOST_NODES, GraphDrawing, can_label
 from aisearch.views.map_picture import MapPicture
 from aisearch.views.markup import Picture, image, legend, paragraph, row, shorten
 from aisearch.views.palette import SERIES
@@ -35,7 +35,10 @@ def draw(subject: Any, h: HeuristicLike = None) -> Picture:
     if isinstance(problem, GraphPartition):
         chosen = result is not None and result.state is not None
         state = result.state if result is not None and chosen else problem.initial
-        html = partition_svg(problem, GraphDrawing(problem.graph, None), state)
+        if len(problem.graph) <= MOST_NODES:
+            html = partition_svg(problem, GraphDrawing(problem.graph, None), state)
+        else:
+            html = paragraph(problem.label(state))
     elif has_map(problem):
         html = _route(problem, result, h)
     else:

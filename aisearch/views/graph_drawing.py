@@ -52,8 +52,9 @@ class GraphDrawing:
         self.names = {node: shorten(str(node), LONGEST_NAME) for node in graph}
         self.inside = all(text_width(name, 14) <= 24 for name in self.names.values())
         self.radius = (15 if self.inside else 9) * (1 if len(graph) <= 30 else 0.8)
-        places = positions or given_positions(graph) or small_layout(graph, start, goal)
-        side = min(max(150 * len(graph) ** 0.5, 300), 480 if len(graph) <= 24 else 800)
+        places = positions or given_positions(graph)
+        side = min(max(150 * len(graph) ** 0.5, 300), 480 if places and len(graph) <= 24 else 720)
+        places = places or small_layout(graph, start, goal)
         xy = fit(np.array([places[node] for node in graph], dtype=float), side, 0.66 * side)
         self.centres = dict(zip(graph, spread(xy, 2 * self.radius + 24), strict=True))
         self.costs = _cheapest_edges(graph, weight)

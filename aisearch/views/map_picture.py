@@ -60,7 +60,7 @@ class MapPicture:
             pen.text((x, y), role[0].upper(), 0, self._font, "mm")
         for x, y in self._pixels(layers.get("current", path[:0])).tolist():
             colours = COLOURS.index(FILL["current"]), COLOURS.index(LINE["current"])
-            pen.ellipse((x - 9, y - 9, x + 9, y + 9), *colours, 3)
+            pen.ellipse((x - 11, y - 11, x + 11, y + 11), *colours, 3)
         file = BytesIO()
         picture.save(file, "png", compress_level=1)
         return file.getvalue()

@@ -1,5 +1,6 @@
 """A trace, indexed so that any step of a long search can be looked up at once."""
 
+import math
 from bisect import bisect_right
 from collections import defaultdict
 from typing import Any
@@ -12,20 +13,24 @@ from aisearch.search.trace import TIE_SIGNS, Trace, TraceNode
 from aisearch.views.markup import shorten
 from aisearch.views.states import LONGEST_NAME
 
+MOST_REPLAYED = 2_000_000  # nodes; more than the default memory budget lets a trace hold
+
 
 def trace_of(subject: Any) -> Trace:
     """The trace of a result, or of the partial result in a `SearchLimitError`."""
     subject = subject.result if isinstance(subject, SearchLimitError) else subject
-    trace = subject.trace if isinstance(subject, Result) else subject
-    if isinstance(subject, Result) and not trace and (reason := _unsolvable(subject)):
-        raise ValueError(f"No search took place. {reason}")
-    if not isinstance(trace, Trace) or not trace.steps:
+    if isinstance(subject, Result):
+        if reason := getattr(subject.problem, "unsolvable", None):
+            raise ValueError(f"No search took place. {reason}")
+        if subject.trace is not None and subject.generated > MOST_REPLAYED:
+            raise ValueError(
+                f"This search generated {subject.generated:,} nodes, and at most "
+                f"{MOST_REPLAYED:,} can be replayed. `draw` shows how it ended."
+            )
+        subject = subject.trace
+    if not isinstance(subject, Trace) or not subject.steps:
         raise ValueError("This needs the result of a traced search: astar(problem, trace=True).")
-    return trace
-
-
-def _unsolvable(result: Result) -> str | None:
-    return getattr(result.problem, "unsolvable", None)
+    return subject
 
 
 class Replay:
@@ -37,6 +42,8 @@ class Replay:
     def __init__(self, trace: Trace) -> None:
         self.trace, self.steps, self.style = trace, trace.steps, trace.style
         self.last = len(self.steps) - 1
+        weight = math.inf if self.style == "climbing" else trace.weight
+        self.letter = "g" if weight == 0 else "h" if weight == math.inf else "f"  # the priority
         self.nodes = trace.nodes()
         self.expanded_at = {s.node: n for n, s in enumerate(self.steps) if s.kind == "expand"}
         self.round_starts = [

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from aisearch.domains.pancakes import Pancakes
 from aisearch.domains.tiles import SlidingPuzzle
-from aisearch.search.problem import State, label
+from aisearch.search.problem import State, label, non_negative, one_of
 from aisearch.views.markup import Picture, box, line, shorten, svg, text, text_width
 from aisearch.views.palette import FAINT, FILL, LINE, MUTED
 
@@ -32,6 +32,10 @@ def draw_state(
     problem: Any, state: State, roles: Roles | None = None, size: float = 40, caption: str = ""
 ) -> Picture:
     """One state, on a card. `roles` colours tiles or pancakes, and `size` is a tile's side."""
+    if not 1 <= non_negative(size, "size") <= 1000:
+        raise ValueError(f"size is {size}; it must be from 1 to 1000 pixels.")
+    for role in (roles or {}).values():
+        one_of(role, FILL, "A role")
     shape = state_shape(problem, state, roles, size)
     width = max(shape.width, text_width(caption)) + 20
     body = shape.at((width - shape.width) / 2, 10) + text(width / 2, shape.height + 24, caption)

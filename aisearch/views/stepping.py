@@ -6,7 +6,6 @@ from itertools import pairwise
 from typing import Any
 
 import ipywidgets as widgets
-import numpy as np
 
 from aisearch.domains.partition import GraphPartition
 from aisearch.search.result import Result, SearchLimitError, number_text
@@ -93,7 +92,7 @@ class StepThrough(View):
         self.drawing, self.tree, self.table, self.key = (widgets.HTML() for _ in range(4))
         self.image = picture_widget(MAP_WIDTH)
         self.panels = widgets.HBox(layout={"flex_flow": "row wrap", "align_items": "flex-start"})
-        rows = [self.player.widget, self.sentence, self.panels, self.key]
+        rows = [self.player.widget, self.sentence, self.key, self.panels]
         super().__init__([controls_row(*choices.values()), *rows], still=self._last_step)
         self.watch(self._run_search, *choices.values())
         self.watch(self._show, self.player.slider)
@@ -131,14 +130,14 @@ class StepThrough(View):
         elif not self.shows_tree:
             widths[self.drawing] = TABLE_WIDTH
         if self.shows_tree:
-            widths[self.tree] = self.tree_drawing.shape(self.replay.last).width
+            widths[self.tree] = self.tree_drawing.width()
         panels = [*widths, self.table]
         if len(widths) > 1 and sum(widths.values()) > TWO_ABREAST:
             panels[1:] = self.table, self.tree
         for panel, width in widths.items():
             panel.layout.flex, panel.layout.max_width = f"1 1 {SHRINK * width}px", f"{width}px"
             panel.layout.min_width, panel.layout.margin = "0", "0 10px 6px 0"
-        self.table.layout.flex = f"0 0 {TABLE_WIDTH}px"
+        self.table.layout.flex, self.table.layout.min_width = f"0 0 {TABLE_WIDTH}px", "max-content"
         self.panels.children = panels
 
     def _show(self) -> None:
@@ -168,16 +167,15 @@ class StepThrough(View):
         if isinstance(replay.trace.problem, GraphPartition):
             return partition_svg(replay.trace.problem, graph, current.state)
         roles, notes = {}, {}
-        letter = "h" if replay.style == "climbing" or replay.trace.weight == np.inf else "f"
         for role, indices in replay.layers(step).items():
-            # From the end, so that a state's best node on the frontier has the last word.
+            # Worst first, so that a state's best node on the frontier has the last word.
             nodes = [replay.nodes[index] for index in indices]
             for node in sorted(nodes, key=lambda node: -node.f):
                 roles[node.state], notes[node.state] = role, node.f
         if replay.steps[step].kind != "start":
             roles[current.state], notes[current.state] = "current", current.f
         path = pairwise(node.state for node in current.lineage())
-        words = {state: f"{letter}={number_text(f)}" for state, f in notes.items()}
+        words = {state: f"{replay.letter}={number_text(f)}" for state, f in notes.items()}
         return graph.svg(roles, dict.fromkeys(path, "path"), words)
 
     def _table(self, step: int) -> str:

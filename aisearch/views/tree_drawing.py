@@ -1,6 +1,5 @@
 """The search tree, as on the slides: repeated states included, and f = g + h under each node."""
 
-import math
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
@@ -16,7 +15,7 @@ from aisearch.views.states import Shape, state_shape
 # A larger tree would shrink past reading, so only the part around the current node is shown.
 MOST_NODES = 90
 NARROWEST, WIDEST, TALLEST = 200, 1250, 720
-WINDOW_WIDTH, WINDOW_LEVELS = 640, 4
+WINDOW_WIDTH, WINDOW_LEVELS = 660, 4
 
 PADDING, GAP, CAPTION, DROP = 4, 9, 17, 22
 
@@ -52,12 +51,19 @@ class TreeDrawing:
         steps = self.replay.round(step)
         root, current = self.replay.steps[steps.start].node, self.replay.steps[step].node
         path = current.lineage()
-        for until in [step] if still else [steps[-1], step]:
+        # The round's whole tree if it fits; or else the tree so far, while that fits the window.
+        plans = [(steps[-1], NARROWEST, self.widest), (step, WINDOW_WIDTH, WINDOW_WIDTH)]
+        for until, narrowest, widest in [(step, NARROWEST, self.widest)] if still else plans:
             if len(self.replay.generated(steps.start, until)) <= MOST_NODES:
-                width, height, body = self._paint(self._grow(root, until), step, set(path))
-                if width <= self.widest and height <= TALLEST:
-                    return _card(Shape(width, height, body), "Search tree", NARROWEST)
+                tree = Shape(*self._paint(self._grow(root, until), step, set(path)))
+                if tree.width <= widest and tree.height <= TALLEST:
+                    return _card(tree, "Search tree", narrowest)
         return self._window(path[path.index(root) :], step)
+
+    def width(self) -> float:
+        """The room that the drawing needs, judged by the ends of the last few rounds."""
+        ends = [self.replay.round(start)[-1] for start in self.replay.round_starts[-6:]]
+        return max(self.shape(step).width for step in ends)
 
     def _window(self, path: list[TraceNode], step: int) -> Shape:
         """The last few nodes of the path, each with as many of its children as fit."""
@@ -65,7 +71,7 @@ class TreeDrawing:
         top = twig = self._twig(shown[0])
         for node, onward in zip(shown, [*shown[1:], None], strict=True):
             children = [child for child in self.replay.children.get(node, ()) if child.born <= step]
-            room = max(2, int(WINDOW_WIDTH // (twig.width + GAP)))
+            room = max(2, int((WINDOW_WIDTH - 2 * GAP) // (twig.width + GAP)))
             kept = set(sorted(children, key=lambda child: (child is not onward, child.f))[:room])
             twig.children = [self._twig(child) for child in children if child in kept]
             twig = next((child for child in twig.children if child.node is onward), twig)
@@ -73,7 +79,7 @@ class TreeDrawing:
         height = WINDOW_LEVELS * self._level(top.node)
         size = len(self.replay.generated(self.replay.round(step).start, step))
         title = f"Part of a search tree of {size:,} nodes, from depth {len(path) - len(shown):,}"
-        return _card(Shape(width, height, body), title, WINDOW_WIDTH + 2 * GAP)
+        return _card(Shape(width, height, body), title, WINDOW_WIDTH)
 
     def _grow(self, node: TraceNode, until: int) -> Twig:
         twig, children = self._twig(node), self.replay.children.get(node, ())
@@ -118,7 +124,7 @@ class TreeDrawing:
             return f"{f}={g}+{h}"
         if self.replay.style == "climbing":
             return f
-        return f"{'g' if weight == 0 else 'h' if weight == math.inf else 'f'}={f}"
+        return f"{self.replay.letter}={f}"
 
     def _draw_state(self, state: Any) -> Shape:
         return state_shape(self.replay.trace.problem, state)

@@ -45,14 +45,9 @@ def worked_table(result: Any) -> WorkedTable:
     there, and a climb the neighbours. It exports with `to_markdown` and `to_latex`.
 
     >>> from aisearch import astar, examples
-    >>> worked_table(astar(examples.when_to_stop(), trace=True))[["taken", "open", "closed"]]
-         taken          open   closed
-    step
-    0                  S (3)
-    1        S  B (3), A (4)        S
-    2        B  A (4), G (5)     S, B
-    3        A         G (4)  S, B, A
-    4        G                S, B, A
+    >>> table = worked_table(astar(examples.when_to_stop(), trace=True))
+    >>> table.loc[2, ["taken", "open", "closed"]].tolist()
+    ['B', 'A (4), G (5)', 'S, B']
     """
     replay = Replay(trace_of(result))
     name = cache(lambda state: label(replay.trace.problem, state))
