@@ -234,6 +234,7 @@ def test_bad_successors_are_named(search, successors, message):
         partial(branch_and_bound, line(1), bound=math.nan),
         partial(best_first, line(1), None),
         partial(best_first, line(1), lambda state, g: math.nan),
+        partial(best_first, line(1), lambda state, g: (g, state)),
         partial(max_of),
         partial(Pancakes, []),
         partial(Pancakes, [1, 1]),

@@ -101,7 +101,7 @@ def best_first(problem: Problem, f: Priority, **options: Unpack[Options]) -> Res
 
     def checked_f(state: State, g: float) -> float:
         value = f(state, g)
-        if value is None or value != value:
+        if not hasattr(value, "__float__") or value != value:
             raise ValueError(f"f({state!r}, {g}) is {value!r}; it must be a number.")
         return value
 

@@ -106,8 +106,8 @@ def number_text(value: float) -> str:
     >>> number_text(418.0), number_text(2 ** 0.5), number_text(1234567.891), number_text(math.inf)
     ('418', '1.41421', '1234567.89', '∞')
     """
-    if value == math.inf:
-        return "∞"
+    if abs(value) == math.inf:
+        return "∞" if value > 0 else "-∞"
     if value == int(value):
         return str(int(value))
     return (
