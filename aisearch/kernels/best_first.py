@@ -186,6 +186,16 @@ def take(kind: Variant, layout: Layout, work: Workspace, count: Any, query: Quer
     return read(stack, stacked - 1)
 
 
+@njit(forceinline=True, fastmath={"nnan", "nsz"}, **HELPER)  # so that it takes columns in bulk
+def landmark_bound(table: np.ndarray, state: Any, goal: Any, symmetric: bool) -> float:
+    ahead = behind = 0.0
+    for column in range(table.shape[1]):
+        gap = table[goal, column] - table[state, column]
+        ahead = gap if gap > ahead else ahead
+        behind = gap if gap < behind else behind
+    return max(ahead, -behind) if symmetric else ahead
+
+
 @inlined
 def priority(
     kind: Variant, layout: Layout, query: Query, state: int, goal: int, g: float, apart: Any
@@ -206,11 +216,7 @@ def priority(
         h = math.sqrt(rows * rows + cols * cols)
     h *= query.h_scale
     if kind.landmarks:
-        behind = 0.0
-        for column in range(query.table.shape[1]):
-            gap = query.table[there, column] - query.table[here, column]
-            h, behind = max(h, gap), max(behind, -gap)
-        h = max(h, behind) if layout.symmetric else h
+        h = max(h, landmark_bound(query.table, here, there, layout.symmetric))
     return query.g_weight * g + query.h_weight * h
 
 
