@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping
-from itertools import combinations, islice
+from itertools import combinations, islice, repeat
 from random import Random
 from typing import Any
 
@@ -38,8 +38,12 @@ def judge_builder(answer: Any, rng: Random) -> None:
         cells = rows * cols
         goals = [named_goal("blank_last", (rows, cols)), tuple(rng.sample(range(cells), cells))]
         for goal in [*goals, named_goal("blank_first", (rows, cols))][: 1 if cells == 9 else 3]:
-            puzzle = _scrambled(rng, goal, cols)
-            _judge_table(answer, puzzle, {0, *rng.sample(range(1, cells), tiles)})
+            pattern = {0, *rng.sample(range(1, cells), tiles)}
+            usual = [abstract(named_goal(name, (rows, cols)), pattern) for name in GOALS]
+            # A start that looks like a usual goal would make two mistakes look alike.
+            puzzles = (_scrambled(rng, goal, cols) for _ in repeat(None))
+            puzzle = next(p for p in puzzles if abstract(p.initial, pattern) not in usual)
+            _judge_table(answer, puzzle, pattern)
 
 
 def _scrambled(rng: Random, goal: Board, cols: int) -> SlidingPuzzle:
@@ -80,7 +84,7 @@ def _judge_table(answer: Any, puzzle: SlidingPuzzle, pattern: set[int]) -> None:
     elif table.get(abstract(goal, pattern)) == 0:
         name = "wrong entry" if state in table else "entry missing"
         advice = "The table needs the fewest moves for every abstract state."
-    elif built_from(start) and not any(built_from(named_goal(n, shape)) for n in GOALS):
+    elif built_from(start):
         name, advice = "built from the start", "The table counts moves to the goal. Begin there."
     elif any(built_from(named_goal(name, shape)) for name in GOALS):
         name, advice = "goal hard-coded", "The table is for another goal. Use `puzzle.goal`."
