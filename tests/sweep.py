@@ -25,6 +25,7 @@ def sweep(controls):
 
     Buttons of the class "costly" start long runs, and are left alone.
     """
+    ipywidgets.Widget._send = lambda *_, **__: None  # no browser listens, and nbval would drown
     moved = 0
     for control in list(controls):
         if control.comm is None or getattr(control, "disabled", True):
