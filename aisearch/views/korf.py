@@ -48,7 +48,7 @@ def schaeffer_table(ours: Mapping[str, int]) -> Picture:
         factor = METHODS["manhattan"][1] / nodes
         return [f"{nodes:,}", f"{factor:,.{1 if factor < 100 else 0}f}"]
 
-    rows = [[name, *figures(his), *figures(ours.get(key))] for key, (name, his) in METHODS.items()]
+    rows = [[name, *figures(his), *figures(ours[key])] for key, (name, his) in METHODS.items()]
     return Picture(
         table(["", "Schaeffer's nodes", "times fewer", "our nodes", "times fewer"], rows)
     )
