@@ -154,9 +154,9 @@ def test_the_score_follows_the_latest_checks():
         check(each.name, ...)
     check("weighted_bound", 80)
     check("weighted_astar", as_answer("weighted_astar", searches.open_set))
-    assert (score(5).earned, score("05_weighted_astar").possible) == (4, 7)
+    assert (score(5).earned, score("05_weighted_astar").possible) == (4, 10)
     check("weighted_bound", 180)
-    assert "3 of 7 points" in repr(score("05")) and "turned round" in score(5)._repr_html_()
+    assert "3 of 10 points" in repr(score("05")) and "turned round" in score(5)._repr_html_()
 
 
 @pytest.mark.parametrize(

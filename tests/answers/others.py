@@ -114,3 +114,12 @@ def table_sum(state, tables):
 def knight(square, goal):
     rows, columns = abs(square[0] - goal[0]), abs(square[1] - goal[1])
     return math.ceil(max(rows / 2, columns / 2, (rows + columns) / 3))
+
+
+def motorway(square, goal):
+    rows, columns = abs(square[0] - goal[0]), abs(square[1] - goal[1])
+    return min(3 * (rows + columns), 3 * (abs(square[0] - 5) + abs(goal[0] - 5)) + columns)
+
+
+def burnt_gaps(stack):
+    return sum(lower - upper != 1 for upper, lower in itertools.pairwise((*stack, 6)))

@@ -1,39 +1,27 @@
 """The exercises of lesson 4."""
 
-from functools import cache, partial
-from itertools import product
+from functools import partial
 from random import Random
 from typing import Any
 
-import networkx as nx
-
-from aisearch.domains.graphs import GraphMap
 from aisearch.exercises.graphs import Graph
 from aisearch.exercises.guard import trying
 from aisearch.exercises.judges.by_hand import (
-    overestimate,
-    read_number,
     read_states,
     with_admissible_h,
 )
-from aisearch.exercises.judges.formulas import Lookalike, judge_formula, judge_savings
+from aisearch.exercises.judges.designs import Square, judge_board_heuristic
+from aisearch.exercises.judges.formulas import Lookalike, judge_formula
 from aisearch.exercises.judges.own_work import own_work, require_function
 from aisearch.exercises.judges.replay import by_f
 from aisearch.exercises.judges.searches import SearchJudge
 from aisearch.exercises.mistake import Instance, Mistake
 from aisearch.exercises.registry import exercise
-from aisearch.search.best_first import astar
-from aisearch.views.markup import box, svg, text
-
-Square = tuple[int, int]
 
 in_lesson = partial(exercise, lesson="04_heuristic_properties")
 
 GUESSES = Graph.parse("SA2 SB3 AC2 BC1 BD4 CG3 DG2 AE1", "S7 A4 B5 C3 D3 E9")
 FORK = Graph.parse("SA1 SB2 AC2 BC2 CG3")
-SIDE = 10
-SQUARES = list(product(range(SIDE), range(SIDE)))
-JOURNEYS = [(a, b) for a in [(0, 0), (1, 4), (3, 8)] for b in SQUARES[3::7] if a != b]
 
 
 @in_lesson(
@@ -142,45 +130,8 @@ def judge_combination(answer: Any, rng: Random) -> None:
 )
 def judge_knight(answer: Any, rng: Random) -> None:
     """Design a heuristic for a knight."""
-    require_function(answer, "square", "goal")
-    with own_work():
-        answer((0, 0), (5, 5))
-    h = {}
-    for moves, square, goal in _knight_distances():
-        trying(Instance(f"square = {square}, goal = {goal}", partial(_draw_journey, square, goal)))
-        h[square, goal] = value = read_number(answer(square, goal))
-        if value > moves + 1e-9:
-            raise overestimate("h", value, moves)
-        if value < 0:
-            raise Mistake("negative estimate", expected="zero or more", got=value)
-    board, expanded, blind = GraphMap(_knight_moves()), 0, 0
-    for start, goal in JOURNEYS:
-        route = board.route(start, goal)
-        expanded += astar(route, {square: h[square, goal] for square in SQUARES}).expanded
-        blind += astar(route, lambda square: 0).expanded
-    trying(f"{len(JOURNEYS)} journeys, on which uniform cost expands {blind:,} states")
-    judge_savings(expanded, target=blind // 10, blind=blind)
+    judge_board_heuristic(answer, _knight_move, percent=10)
 
 
-@cache
-def _knight_moves() -> nx.Graph:
-    pairs = product(SQUARES, SQUARES)
-    return nx.Graph((a, b) for a, b in pairs if abs((a[0] - b[0]) * (a[1] - b[1])) == 2)
-
-
-@cache
-def _knight_distances() -> list[tuple[int, Square, Square]]:
-    """Every pair of squares, nearest first."""
-    lengths = nx.all_pairs_shortest_path_length(_knight_moves())
-    return sorted((moves, a, b) for a, row in lengths for b, moves in row.items())
-
-
-def _draw_journey(square: Square, goal: Square) -> str:
-    path = nx.shortest_path(_knight_moves(), square, goal)
-    roles = dict.fromkeys(path, "path") | {square: "start", goal: "goal"}
-    size = 24
-    cells = [box(c * size, r * size, size, size, roles.get((r, c), "plain")) for r, c in SQUARES]
-    steps = [
-        text((c + 0.5) * size, (r + 0.5) * size, str(step)) for step, (r, c) in enumerate(path)
-    ]
-    return svg(SIDE * size, SIDE * size, "".join(cells + steps), "The knight's best path")
+def _knight_move(a: Square, b: Square) -> int:
+    return int(abs((a[0] - b[0]) * (a[1] - b[1])) == 2)

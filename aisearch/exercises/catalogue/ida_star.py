@@ -9,6 +9,7 @@ from typing import Any
 from aisearch.exercises.graphs import Graph
 from aisearch.exercises.guard import trying
 from aisearch.exercises.judges.advice import named
+from aisearch.exercises.judges.burnt_pancakes import judge_burnt_pancakes
 from aisearch.exercises.judges.by_hand import read_graph, read_number, read_states, wrong_form
 from aisearch.exercises.judges.own_work import require_function
 from aisearch.exercises.judges.replay import by_f
@@ -121,3 +122,15 @@ def judge_worst_case(answer: Any, rng: Random) -> None:
         got = f"{len(costs)}, with the bounds {', '.join(sorted(costs, key=float))}"
         advice = "IDA* gets there too soon."
         raise Mistake("no counterexample", advice, expected="12 iterations or more", got=got)
+
+
+in_lesson(
+    "burnt_pancakes",
+    variable="my_burnt_h",
+    points=3,
+    hints=[
+        "Start from the gap heuristic: a flip changes only the pair where the spatula goes in.",
+        "Which touching pairs may stay together for good? Flip (1, 2, 3, 4, 5) and look.",
+        "In both (2, 3) and (-3, -2), the lower number is the upper plus 1. The plate is a 6.",
+    ],
+)(judge_burnt_pancakes)

@@ -11,7 +11,12 @@ from aisearch.domains.boards import Board
 from aisearch.domains.tile_heuristics import must_leave
 from aisearch.exercises.judges.by_hand import read_number
 from aisearch.exercises.judges.formulas import Lookalike
-from aisearch.exercises.judges.patterns import judge_builder, judge_groups, judge_table_sum
+from aisearch.exercises.judges.patterns import (
+    judge_builder,
+    judge_double_counting,
+    judge_groups,
+    judge_table_sum,
+)
 from aisearch.exercises.judges.tiles import (
     blank_counted,
     blank_distance,
@@ -132,3 +137,14 @@ in_lesson(
         "Tiles whose homes are neighbours get in each other's way most. Look at the goal.",
     ],
 )(judge_groups)
+
+in_lesson(
+    "double_counting",
+    variable="counted_twice",
+    points=2,
+    hints=[
+        "Each table is admissible, so the sum is twice h* only if both tables are exact.",
+        "Both tables keep track of the blank, and count every move that it makes.",
+        "Look very near the goal.",
+    ],
+)(judge_double_counting)

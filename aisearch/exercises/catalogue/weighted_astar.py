@@ -12,6 +12,7 @@ from aisearch.exercises.judges.by_hand import (
     read_number,
     require_loss,
 )
+from aisearch.exercises.judges.designs import Square, judge_board_heuristic
 from aisearch.exercises.judges.own_work import require_function
 from aisearch.exercises.judges.replay import by_f
 from aisearch.exercises.judges.searches import SearchJudge
@@ -22,6 +23,7 @@ from aisearch.search.best_first import weighted_astar
 in_lesson = partial(exercise, lesson="05_weighted_astar")
 
 HURRY = replace(Graph.parse("SA3 SB1 AC2 AD3 BD3 BE2 CG9 DG4 EG7", "S6 A4 B6 C3 D4 E7"), weight=2)
+MOTORWAY = 5  # its row
 
 
 @in_lesson(
@@ -80,3 +82,24 @@ def judge_weighted_astar(answer: Any, rng: Random) -> None:
 def judge_worst_case(answer: Any, rng: Random) -> None:
     """Come close to the bound."""
     require_loss(read_graph_and_h(answer), partial(weighted_astar, weight=2), factor=1.9)
+
+
+@in_lesson(
+    "motorway",
+    variable="my_motorway_h",
+    points=3,
+    hints=[
+        "Three times the Manhattan distance overestimates. Which moves always cost 3?",
+        "A cheapest path either keeps off the motorway, or joins it once and leaves it once.",
+        "Work out the cost of each of those two plans. The traveller takes the cheaper.",
+    ],
+)
+def judge_motorway(answer: Any, rng: Random) -> None:
+    """Design a heuristic for a motorway."""
+    judge_board_heuristic(answer, _step_cost, percent=20)
+
+
+def _step_cost(a: Square, b: Square) -> int:
+    if abs(a[0] - b[0]) + abs(a[1] - b[1]) != 1:
+        return 0
+    return 1 if a[0] == b[0] == MOTORWAY else 3

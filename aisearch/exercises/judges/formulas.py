@@ -1,7 +1,7 @@
 """The judge of a function that has one right value, such as a heuristic."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any
@@ -34,13 +34,7 @@ def judge_formula(
     forbidden: Sequence[str] = (),
 ) -> None:
     """Try the inputs, smallest first. A lookalike is named only if it gives the answer's values."""
-    tried = []
-    for number, arguments in enumerate(inputs):
-        trying(instance := describe(*arguments))
-        with own_work(*forbidden) if number < WATCHED_CALLS else nullcontext():
-            # Lists are copied, as an answer may change what it is handed.
-            value = answer(*(list(each) if type(each) is list else each for each in arguments))
-        tried.append((arguments, instance, read_number(value)))
+    tried = list(values_of(answer, inputs, describe, forbidden))
     for arguments, instance, value in tried:
         if not math.isclose(value, right(*arguments), abs_tol=1e-9):
             wrong = Lookalike("wrong value", "Work this instance out by hand.", right)
@@ -51,14 +45,16 @@ def judge_formula(
             raise Mistake(wrong.name, wrong.advice, expected=expected, got=got, instance=instance)
 
 
-def judge_savings(expanded: int, target: int, blind: int) -> None:
-    """Part marks for an admissible heuristic, by how far it gets from `blind` towards `target`."""
-    if expanded > target:
-        way = max(0, math.log(blind / expanded) / math.log(blind / target))
-        raise Mistake(
-            "weaker than it could be",
-            "Your heuristic is admissible. For full marks it must save more nodes.",
-            expected=f"at most {target:,} states expanded",
-            got=f"{expanded:,}" if expanded < blind else f"{blind:,} or more",
-            score=math.floor(40 + 60 * way) / 100,
-        )
+def values_of(
+    answer: Formula,
+    inputs: Iterable[tuple[Any, ...]],
+    describe: Callable[..., Instance],
+    forbidden: Sequence[str] = (),
+) -> Iterator[tuple[tuple[Any, ...], Instance, float]]:
+    """Each input, in words too, with the number that the answer makes of it by its own work."""
+    for number, arguments in enumerate(inputs):
+        trying(instance := describe(*arguments))
+        with own_work(*forbidden) if number < WATCHED_CALLS else nullcontext():
+            # Lists are copied, as an answer may change what it is handed.
+            value = answer(*(list(each) if type(each) is list else each for each in arguments))
+        yield arguments, instance, read_number(value)

@@ -10,7 +10,8 @@ from aisearch.domains.boards import GOALS, Board, named_goal
 from aisearch.domains.tiles import SlidingPuzzle
 from aisearch.exercises.guard import trying
 from aisearch.exercises.judges.by_hand import wrong_form
-from aisearch.exercises.judges.formulas import Lookalike, judge_formula, judge_savings
+from aisearch.exercises.judges.designs import judge_savings
+from aisearch.exercises.judges.formulas import Lookalike, judge_formula
 from aisearch.exercises.judges.own_work import own_work, require_function
 from aisearch.exercises.judges.tiles import board_instance
 from aisearch.exercises.mistake import Instance, Mistake, short
@@ -188,3 +189,21 @@ def _overlap(puzzle: SlidingPuzzle, h: Callable[[Board], float], tile: int) -> M
                 distance[child] = distance[state] + 1
                 boards.append(child)
     return Mistake(*OVERLAP, expected="no tile in two groups", got=f"tile {tile} twice")
+
+
+def judge_double_counting(answer: Any, rng: Random) -> None:
+    """Count every move twice."""
+    try:
+        puzzle = SlidingPuzzle(answer, "123/456/78_")
+    except ValueError:
+        raise wrong_form('a board of the 8-puzzle, such as "867/254/3_1"', answer) from None
+    board = puzzle.initial
+    trying(board_instance(f"state = {board}", puzzle, state=board, goal=puzzle.goal))
+    if puzzle.unsolvable:
+        raise Mistake("goal out of reach", "This board has no solution. Slide tiles from the goal.")
+    a, b = (pattern_table(puzzle, tiles)(board) for tiles in ([1, 2, 3], [4, 7, 8]))
+    moves = astar(puzzle, puzzle.manhattan).cost
+    if not moves < a + b == 2 * moves:
+        advice = "The sum must overestimate, and by as much as it possibly can."
+        got = f"{a} + {b} = {a + b}, and h* = {moves}"
+        raise Mistake("no counterexample", advice, expected="a sum of 2 × h*, above 0", got=got)
