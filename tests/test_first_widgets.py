@@ -23,19 +23,41 @@ def test_flipping_two_bits_finds_the_optimum():
 def test_branch_and_bound_accounts_for_every_split():
     view = views.replay_partition(branch_and_bound(examples.partition(), trace=True))
     slider, covered = view.control("Step"), 0
-    for slider.value in range(slider.max + 1):
+    for step in range(slider.max):
+        slider.value = step
         pruned = re.search(r"Prune ([\d,]+) splits", shown(view))
         covered += int(pruned[1].replace(",", "")) if pruned else "F(u)" in shown(view)
     assert covered == 2**11
+    assert "2 best F so far 148 nodes generated" in shown(view)
+    slider.value = slider.max
+    assert "none beats this one: F = 2" in shown(view) and "010000111110" in shown(view)
+
+
+def test_a_bound_that_nothing_beats_ends_without_a_split():
+    view = views.replay_partition(branch_and_bound(examples.partition(), bound=2, trace=True))
+    view.control("Step").value = view.control("Step").max
+    assert "No solution is below the bound of 2" in shown(view)
+
+
+def test_a_reader_without_a_kernel_sees_the_outcome():
+    def stored(view):
+        return view._repr_mimebundle_()["text/html"]
+
+    climb = hill_climbing(examples.partition(), trace=True)
+    proof = branch_and_bound(examples.partition(), trace=True)
+    assert "a local minimum" in stored(views.replay_partition(climb))
+    assert "010000111110" in stored(views.replay_partition(proof))
+    assert "True cost" in stored(views.grid_estimates(examples.maze("cup")))
 
 
 def test_a_climb_is_told_step_by_step():
     view = views.replay_partition(hill_climbing(examples.partition(equal_sizes=True), trace=True))
     slider, told = view.control("Step"), []
-    for slider.value in range(slider.max + 1):
+    for step in range(slider.max + 1):
+        slider.value = step
         told.append(shown(view))
     assert "starts here, at F = 5" in told[0]
-    assert "Moving 2 and 12 helps most: it takes F from 5 to 2" in told[1]
+    assert "Moving vertex 2 and vertex 12 helps most: it takes F from 5 to 2" in told[1]
     assert "ends at F = 2" in told[-1]
 
 

@@ -152,6 +152,19 @@ def test_every_line_of_the_proof_holds_under_any_admissible_h(seed):
     assert all(frame.n.g + truth[frame.n.state] == truth[0] for frame in frames[:-1])
 
 
+def test_scaling_h_jumps_to_the_whole_proof():
+    view = views.optimality_proof(examples.romania())
+    assert "A* starts from Arad" in words(view.html())
+    view.control("Per cent of h").value = 130
+    assert "✗ 3. n leaves before B" in words(view.html())
+
+
+def test_a_fall_of_f_is_marked():
+    assert len(views.plot_f_along_path(examples.romania()).axes[0].lines) == 2
+    fall = views.plot_f_along_path(examples.reopening()).axes[0].lines[2]
+    assert fall.get_xydata()[:-1].tolist() == [[1, 5], [2, 3]]
+
+
 def test_dropping_rules_plays_solutions_of_the_right_length():
     view = views.drop_rules(SlidingPuzzle("843/521/76_"))
     adjacent, blank = (view.control(f"The target cell must be {x}") for x in ("adjacent", "blank"))
@@ -160,6 +173,8 @@ def test_dropping_rules_plays_solutions_of_the_right_length():
         lengths.append(view.control("Move").max)
     assert lengths == [20, 12, 8, 6]
     assert "12 Manhattan 8 Gaschnig 6 misplaced tiles" in words(view.html())
+    stored = view._repr_mimebundle_()["text/html"]
+    assert re.findall(r"After move \d of (\d+)", stored) == ["20", "12", "8", "6"]
 
 
 @pytest.mark.parametrize(

@@ -45,7 +45,7 @@ def draw_report(report: Report) -> Picture:
     for title, holds, words, example in report.findings():
         parts.append(verdict(holds, f"{title}: {ANSWERS[holds]}", words))
         if example:
-            caption = paragraph(f"Nearest to a goal: {example.describe(report.problem)}")
+            caption = paragraph(f"The case nearest to a goal. {example.describe(report.problem)}")
             drawing = counterexample_html(report.problem, example, names)
             parts.append(f'<div style="margin-left:24px">{caption}{drawing}</div>')
     return Picture("".join([*parts, paragraph(" ".join(report.notes()))]))

@@ -1,6 +1,7 @@
 """What a heuristic says: on a stack that the student flips, and in each cell of a grid."""
 
 import math
+from collections.abc import Callable
 from functools import partial
 
 import ipywidgets as widgets
@@ -11,7 +12,7 @@ from aisearch.domains.pancakes import Pancakes, Pile
 from aisearch.search.best_first import astar
 from aisearch.search.problem import State
 from aisearch.views.display import View, controls_row
-from aisearch.views.markup import box, legend, paragraph, row, stats, svg, table, text
+from aisearch.views.markup import box, legend, paragraph, row, stats, svg, table, text, titled
 from aisearch.views.states import draw_state
 
 TALLEST_STACK = 7  # the true cost is found by a search at each flip
@@ -55,14 +56,14 @@ def grid_estimates(route: GridRoute) -> View:
     if not isinstance(route, GridRoute) or route.map.free.size > MOST_CELLS:
         raise ValueError(f"grid_estimates takes a route on a grid of {MOST_CELLS} cells at most.")
     cells = [(row, col) for row, col in np.argwhere(route.map.free).tolist()]
-    choices = {
+    choices: dict[str, Callable[[State], float]] = {
         "Manhattan": route.manhattan,
         "Euclidean": route.euclidean,
         "True cost": lambda cell: astar(route.map.route(cell, route.goal)).cost,
     }
     pictures = {name: _numbered(route, {c: h(c) for c in cells}) for name, h in choices.items()}
     choice, picture = widgets.ToggleButtons(options=list(choices)), widgets.HTML()
-    view = View([choice, picture])
+    view = View([choice, picture], lambda: row(*map(titled, pictures, pictures.values())))
     view.watch(lambda: setattr(picture, "value", pictures[choice.value]), choice)
     return view
 
@@ -73,7 +74,7 @@ def _stack_and_estimates(problem: Pancakes, stack: Pile, spent: float) -> str:
         ("h₁, the largest pancake out of place", problem.largest_out_of_place(stack)),
         ("h₂, pancakes directly on a smaller one", problem.on_smaller(stack)),
         ("h₃, zero", problem.zero(stack)),
-        ("The true cost of sorting from here", astar(Pancakes(stack, problem.cost)).cost),
+        ("h*, the true cost from here", astar(Pancakes(stack, problem.cost)).cost),
     ]
     least = astar(problem).cost
     verdict = f"Sorted for {spent}. The least possible is {least}." * problem.is_goal(stack)

@@ -75,9 +75,14 @@ def plot_f_along_path(
     g = list(accumulate((_step_cost(problem, *edge) for edge in pairwise(path)), initial=0))
     fig, ax = figure(7.4)
     ax.axhline(float(g[-1]), color=MUTED, linestyle="--", label=f"{level} = {number_text(g[-1])}")
+    falls: list[tuple[float, float]] = []
     for (name, h), marker in zip(named.items(), MARKERS, strict=False):
         f = estimates(h, problem, path, exact=False).astype(float) + np.array(g, dtype=float)
-        ax.plot(f, marker=marker, markevery=len(path) // 40 + 1, label=name)
+        ax.plot(f, marker=marker, markevery=len(path) // 40 + 1, label=name if heuristics else "f")
+        for at in np.flatnonzero(exceeds(f[:-1], f[1:])).tolist():
+            falls += [(at, f[at]), (at + 1, f[at + 1]), (math.nan, math.nan)]
+    if falls:
+        ax.plot(*np.transpose(falls), color=FILL["bad"], linewidth=10, zorder=1.8, label="f falls")
     names = [label(problem, state) for state in path[: NAMED_STATES + 1]]
     if len(path) <= NAMED_STATES and sum(map(len, names)) < 60:
         ax.set_xticks(range(len(path)), names, parse_math=False)

@@ -1,5 +1,6 @@
 """Graph partition: a split whose bits flip, and a search for the best one."""
 
+import math
 from functools import partial
 
 import ipywidgets as widgets
@@ -49,22 +50,46 @@ def replay_partition(result: Result) -> View:
     if not isinstance(getattr(result, "problem", None), GraphPartition) or result.trace is None:
         raise ValueError("replay_partition takes a search on a GraphPartition, with trace=True.")
     problem, steps = result.problem, result.trace.steps
-    explain = _climb_sentence if result.trace.style == "climbing" else _bound_sentence
     drawing, picture = GraphDrawing(problem.graph, None), widgets.HTML()
-    player = Player(len(steps) - 1)
+    climbing = result.trace.style == "climbing"
+    last = len(steps) - climbing  # branch and bound has one more frame, for its conclusion
+    player = Player(last)
 
-    def show() -> None:
-        step = steps[player.value]
-        picture.value = _split(problem, drawing, step.node.state) + paragraph(
-            explain(problem, step)
-        )
+    def frame(number: int) -> str:
+        if number == len(steps):
+            return _conclusion(result, drawing)
+        step = steps[number]
+        if climbing:
+            words = _climb_sentence(problem, step)
+            return paragraph(words) + _split(problem, drawing, step.node.state)
+        best = step.node.f if step.kind == "goal" else step.bound
+        tally = {
+            "best F so far": "none" if best in (None, math.inf) else number_text(best or 0),
+            "nodes generated": f"{number + 1:,}",
+        }
+        words = _bound_sentence(problem, step)
+        return paragraph(words) + _split(problem, drawing, step.node.state, stats(tally))
 
-    view = View([player.widget, picture])
-    view.watch(show, player.slider)
+    def still() -> str:
+        """The start of a climb, or the last pruning; and then the end."""
+        return frame(0 if climbing else last - 1) + frame(last)
+
+    view = View([player.widget, picture], still)
+    view.watch(lambda: setattr(picture, "value", frame(player.value)), player.slider)
     return view
 
 
-def _split(problem: GraphPartition, drawing: GraphDrawing, state: Groups) -> str:
+def _conclusion(result: Result, drawing: GraphDrawing) -> str:
+    if not result.solved:
+        return paragraph(result.reason)
+    words = f"Every split has been scored or pruned, so none beats this one: F = {result.value}."
+    tally = stats({"nodes generated": f"{result.generated:,}"})
+    return paragraph(words) + _split(
+        result.problem, drawing, result.problem.state(result.state), tally
+    )
+
+
+def _split(problem: GraphPartition, drawing: GraphDrawing, state: Groups, more: str = "") -> str:
     if problem.is_complete(state):
         figures = {
             "difference in size": problem.imbalance(state),
@@ -75,7 +100,7 @@ def _split(problem: GraphPartition, drawing: GraphDrawing, state: Groups) -> str
         figures = {"lower bound on F": problem.lower_bound(state)}
     return row(
         partition_svg(problem, drawing, state),
-        stats({"state u": problem.label(state)}) + stats(figures),
+        stats({"state u": problem.label(state)}) + stats(figures) + more,
     )
 
 
@@ -89,13 +114,13 @@ def _climb_sentence(problem: GraphPartition, step: Step) -> str:
     if best.f >= step.node.f:
         return f"The best neighbour has F = {number_text(best.f)}, which is no lower than {value}."
     changes = zip(problem.vertices, step.node.state, best.state, strict=True)
-    moved = " and ".join(str(vertex) for vertex, old, new in changes if old != new)
+    moved = " and ".join(f"vertex {vertex}" for vertex, old, new in changes if old != new)
     return f"Moving {moved} helps most: it takes F from {value} to {number_text(best.f)}."
 
 
 def _bound_sentence(problem: GraphPartition, step: Step) -> str:
     value, placed = number_text(step.node.f), len(step.node.state)
-    found = step.bound is not None and step.bound < float("inf")
+    found = step.bound is not None and step.bound < math.inf
     best = f"the best so far, {number_text(step.bound or 0)}"
     if step.kind == "goal":
         return f"Every vertex is placed, with F = {value}. That is the new best."

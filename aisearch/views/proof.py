@@ -43,6 +43,7 @@ def optimality_proof(route: Any, h: HeuristicLike = None) -> View:
     """Step through A*. Whenever a costlier goal B waits, the proof shows why it must wait.
 
     The second slider scales h: at 0 this is uniform cost, and past h* the first line fails.
+    Moving it jumps to the whole proof, so that its effect shows at once.
     """
     best, estimate = cheapest_on_small_graph(route), as_heuristic(h, route).checked()
     if estimate(route.goal):
@@ -57,17 +58,22 @@ def optimality_proof(route: Any, h: HeuristicLike = None) -> View:
         scale = percent.value
         trace = astar(route, lambda s: scale and estimate(s) * scale / 100, trace=True).trace
         frames = proof_frames(trace, best)
-        player.reset(len(frames) - 1)
+        player.reset(len(frames) - 1, fullest())
         update()
+
+    def fullest() -> int:
+        """The last frame that holds the most lines of the proof."""
+        return max(range(len(frames)), key=lambda number: (len(frames[number].lines), number))
 
     def update() -> None:
         out.value = _html(drawing, trace, best, frames[min(player.value, len(frames) - 1)])
 
     def still() -> str:
-        return _html(drawing, trace, best, max(frames, key=lambda frame: len(frame.lines)))
+        return _html(drawing, trace, best, frames[fullest()])
 
     view = View([player.widget, controls_row(percent), out], still)
     view.watch(search, percent)
+    player.slider.value = 0
     view.watch(update, player.slider)
     return view
 

@@ -1,5 +1,6 @@
 """The sliding puzzle with its rules switched off, solved move by move."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import ipywidgets as widgets
@@ -8,7 +9,7 @@ from aisearch.domains.tiles import SlidingPuzzle
 from aisearch.heuristics.relaxation import RelaxedPuzzle, gaschnig, relax
 from aisearch.search.best_first import astar
 from aisearch.views.display import View, controls_row
-from aisearch.views.markup import box, row, stats, svg, text, titled
+from aisearch.views.markup import box, legend, paragraph, row, stats, svg, text, titled
 from aisearch.views.palette import FAINT
 from aisearch.views.player import Player
 from aisearch.views.states import draw_state
@@ -35,30 +36,48 @@ def drop_rules(puzzle: SlidingPuzzle) -> View:
     goal = titled("Goal", draw_state(puzzle, puzzle.goal, size=32).html)
     boards: list[list[list[int]]] = []
 
+    def solution(dropped: Sequence[str]) -> list[list[list[int]]]:
+        if not dropped:
+            return [[[tile] * (tile > 0) for tile in board] for board in real.path]
+        relaxed: RelaxedPuzzle = relax(puzzle, *dropped).problem
+        return list(map(relaxed.piles, astar(relaxed).path))
+
     def solve() -> None:
-        if dropped := [rule for rule, kept in boxes.items() if not kept.value]:
-            relaxed: RelaxedPuzzle = relax(puzzle, *dropped).problem
-            boards[:] = map(relaxed.piles, astar(relaxed).path)
-        else:
-            boards[:] = ([[tile] * (tile > 0) for tile in board] for board in real.path)
+        boards[:] = solution([rule for rule, kept in boxes.items() if not kept.value])
         player.reset(len(boards) - 1)
         update()
 
     def update() -> None:
         move = min(player.value, len(boards) - 1)
-        board = _piles(boards[move], boards[max(move - 1, 0)], puzzle.shape)
-        figures = stats({"moves under these rules": len(boards) - 1}) + stats(values)
-        out.value = row(titled(f"After move {move}" if move else "Start", board), goal, figures)
+        board = titled(
+            f"After move {move}" if move else "Start", _piles(boards, move, puzzle.shape)
+        )
+        figures = stats({"moves under these rules": len(boards) - 1})
+        figures += titled("Heuristics of the start", stats(values))
+        out.value = row(board + legend({"current": "the tile that moved last"}), goal, figures)
 
-    view = View([controls_row(*boxes.values()), player.widget, out])
+    def still() -> str:
+        """The start, and the first move of the solution when rules are dropped."""
+        cards = []
+        for dropped in ([], ["blank"], ["adjacent"], list(RULES)):
+            path = solution(dropped)
+            move = min(len(dropped), 1, len(path) - 1)
+            card = _piles(path, move, puzzle.shape) + paragraph(
+                f"After move {move} of {len(path) - 1}"
+            )
+            cards.append(titled(f"Dropped: {', '.join(dropped) or 'nothing'}", card))
+        return row(*cards) + titled("Heuristics of the start", stats(values))
+
+    view = View([controls_row(*boxes.values()), player.widget, out], still)
     view.watch(solve, *boxes.values())
     view.watch(update, player.slider)
     return view
 
 
-def _piles(piles: list[list[int]], before: list[list[int]], shape: Any) -> str:
+def _piles(boards: list[list[list[int]]], move: int, shape: Any) -> str:
     """A board on which tiles that share a cell shrink to fit. The last to move is marked."""
     rows, columns = shape
+    piles, before = boards[move], boards[max(move - 1, 0)]
     parts = [
         f'<rect x="10" y="10" width="{columns * CELL}" height="{rows * CELL}" fill="{FAINT}"/>'
     ]
