@@ -16,8 +16,11 @@ from aisearch import additive_pdb, examples, ida_star
 
 KORF = examples.korf100()
 FIRST_SEARCH = """
+from time import perf_counter
 from aisearch import examples, ida_star
-print(ida_star(examples.fifteen_puzzle()).seconds)
+puzzle, started = examples.fifteen_puzzle(), perf_counter()
+ida_star(puzzle)
+print(perf_counter() - started)
 """
 
 

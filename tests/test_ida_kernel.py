@@ -48,6 +48,7 @@ def no_trial(monkeypatch):
 def short_slices(monkeypatch):
     """Even a small search is then shared among threads."""
     monkeypatch.setattr(tile_threads, "LEAST_QUOTA", 7)
+    monkeypatch.setattr(tile_threads, "SHARED_AFTER", 0)
     monkeypatch.setattr(tile_threads, "SHARES", 10**9)
     monkeypatch.setattr(tile_threads, "THREADS", 3)
 

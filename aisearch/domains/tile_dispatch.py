@@ -6,6 +6,7 @@ from typing import Any
 
 from aisearch.domains.boards import blank_moves, board_text
 from aisearch.search.budget import Budget
+from aisearch.search.clock import off_the_clock
 from aisearch.search.heuristic import ZERO
 from aisearch.search.request import Request
 from aisearch.search.result import Result, SearchLimitError
@@ -36,8 +37,8 @@ def search_tiles(request: Request) -> Result | None:
         return None
     if (result := _trial(request)) is not None:
         return result
-    from aisearch.domains.tile_driver import compiled_ida_star
-
+    with off_the_clock(request.budget):
+        from aisearch.domains.tile_driver import compiled_ida_star
     return compiled_ida_star(request)
 
 

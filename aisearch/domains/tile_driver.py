@@ -13,6 +13,7 @@ from aisearch.kernels.board_tables import FREE, Endgame, Transpositions
 from aisearch.kernels.tile_search import FOUND, PAUSED
 from aisearch.kernels.tile_threads import Slice, TileSearch
 from aisearch.kernels.tile_wiring import Neighbours, Wiring
+from aisearch.search.clock import off_the_clock
 from aisearch.search.problem import NOISE, cheaper
 from aisearch.search.request import Request
 from aisearch.search.result import Iteration, Result, SearchLimitError
@@ -34,6 +35,8 @@ def compiled_ida_star(request: Request) -> Result | None:
     wire = partial(Wiring, neighbours, puzzle.initial, puzzle.goal)
     table = Transpositions(extras.transposition_table, cells, new_horizon)
     search = TileSearch(wire(terms), float(request.weight), table)
+    with off_the_clock(request.budget):
+        search.load_kernels(hashing=bool(table.size or extras.endgame))
     h = search.wiring.h
     if depth := min(extras.endgame, FREE - 3):  # no database that fits in memory is deeper
         endgame = _endgame(neighbours, puzzle.goal, depth, partial(request.budget.check, result))
@@ -47,7 +50,9 @@ def compiled_ida_star(request: Request) -> Result | None:
     while not _iterate(request, search, result, int(bound) if whole else bound):
         bound = search.next_bound
         if may_strengthen and result.expanded > LONG_SEARCH:
-            may_strengthen, search.wiring = False, wire(small_databases(puzzle.shape, puzzle.goal))
+            with off_the_clock(request.budget):  # the builder may have to be compiled
+                search.wiring = wire(small_databases(puzzle.shape, puzzle.goal))
+            may_strengthen = False
             result.algorithm += ", finished with small pattern databases"
             bound = max(bound, request.weight * search.wiring.h)
     return result

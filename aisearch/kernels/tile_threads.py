@@ -22,7 +22,8 @@ from aisearch.kernels.tile_wiring import Wiring
 # The cores that this process may use. joblib lowers it in its workers.
 THREADS = config.NUMBA_NUM_THREADS  # type: ignore[attr-defined]
 SLICE_SECONDS = 0.01
-LEAST_QUOTA = 2000  # expansions in a slice; fewer are not worth a thread
+LEAST_QUOTA = 5000  # expansions in a slice
+SHARED_AFTER = 50_000  # expansions; a shorter search loses more to hand-overs than it gains
 SHARES = 8 * THREADS  # a slice is this small a part of the work so far, since it may be wasted
 
 
@@ -42,7 +43,7 @@ class _Branches:
 
     def __init__(self, depth: int, memo_width: int) -> None:
         self.stack = np.empty(3 * depth + 8, np.int64)
-        self.memos = np.empty((depth + 1, 4, memo_width), np.int64)
+        self.memos = np.empty((depth + 2, 16, memo_width), np.int64)
         self.ceilings = np.empty(depth + 1, np.int64)
         self.boards = np.empty((depth + 2) * WORDS, np.int64)
         self.depth, self.top = depth, 1
@@ -51,7 +52,7 @@ class _Branches:
         """Give away the node at the bottom of the stack, which would be searched last."""
         last = _Branches(self.depth, self.memos.shape[2])
         g = self.stack[0] >> tile_search.G_SHIFT
-        last.stack[0], last.memos[g] = self.stack[0], self.memos[g]
+        last.stack[0], last.memos[g + 1] = self.stack[0], self.memos[g + 1]
         last.boards[: (g + 1) * WORDS] = self.boards[: (g + 1) * WORDS]
         self.top -= 1
         self.stack[: self.top] = self.stack[1 : self.top + 1]
@@ -129,6 +130,16 @@ class TileSearch:
         beyond = np.array([beyond_even, beyond_odd], np.uint8)
         self.endgame = endgame.keys, endgame.distances, endgame.depth, beyond
 
+    def load_kernels(self, hashing: bool) -> None:
+        """Get the compiler's work done, by searching nothing."""
+        if not tile_search.explore.compiled.overloads:
+            nothing = _Branches(0, len(self.wiring.memo))
+            nothing.top = 0
+            self._run(nothing)
+        if hashing:
+            none = np.zeros(0, np.int64)
+            tile_search.locate(self.transpositions.keys, none, none, False)
+
     def iterate(
         self, within: float, max_depth: float, max_expanded: float
     ) -> Generator[Slice, None, None]:
@@ -141,7 +152,7 @@ class TileSearch:
         wiring = self.wiring
         branches = _Branches(int(min(within + 1, max_depth)), len(wiring.memo))
         branches.stack[0] = wiring.h << tile_search.H_SHIFT | wiring.first_move
-        branches.memos[0], branches.boards[:WORDS] = wiring.memo, wiring.start
+        branches.memos[0, 0], branches.boards[:WORDS] = wiring.memo, wiring.start
         # Where a limit bites, and what a transposition table holds, depends on the order of work.
         alone = self.transpositions.size or max_expanded < np.inf or max_depth < within + 1
         while branches.top:
@@ -150,7 +161,7 @@ class TileSearch:
             yield done
             if done.status == TABLE_FULL:
                 self.transpositions.make_room()
-            elif branches.top and THREADS > 1 and not alone:
+            elif branches.top and THREADS > 1 and not alone and self.expanded > SHARED_AFTER:
                 yield from _Crew(branches, self._run).slices()
                 return
 

@@ -80,12 +80,12 @@ class Wiring:
             sums.append(sum(entries) - term.penalty)
             keys += term_keys
             addresses += [lookup.table.ctypes.data for lookup in term.lookups]
-        self.h, self.memo = max(0, *sums), sums + keys
+        self.h, self.memo = max(0, *sums), sums + keys + addresses
 
         # A lone plain sum needs no table: the kernel adds each move's gain to h.
         plain = len(keys) == 1 and terms[0].lookups[0].table is _IDENTITY
         count = 0 if plain else len(terms)
-        self.arrays = (self.goal, moves, gains, count, np.array(addresses, np.int64), *updates)
+        self.arrays = (self.goal, moves, gains, count, (np.array(addresses, np.int64), *updates))
 
 
 def _shape(lookup: Lookup | Tally) -> Tally | _Pattern:
@@ -117,7 +117,7 @@ def _moves(neighbours: Neighbours) -> tuple[list[tuple[int, int]], np.ndarray]:
     pairs += [(cell, to) for cell, near in enumerate(neighbours) for to in (cell, *near)]
     moves = np.zeros((len(pairs), layout.MOVE_COLUMNS), np.int64)
     for row, (left, cell) in zip(moves[1:], pairs[1:], strict=True):
-        onward = [to for to in reversed(neighbours[cell]) if to != left]
+        onward = [to for to in neighbours[cell] if to != left]
         row[layout.CELL], row[layout.CHILD_COUNT] = cell, len(onward)
         row[layout.SWAP :][: layout.WORDS] = words([0] * left + [1]) ^ words([0] * cell + [1])
         row[layout.CHILDREN :][: len(onward)] = [pairs.index((cell, to)) for to in onward]
