@@ -155,7 +155,7 @@ def _read_entries(memo: Any, memos: np.ndarray, tile: Any, terms: int, tables: A
         wire = uint64(readers[reader])
         reader += uint64(1)
         key = memo + uint64(wires[wire + uint64(KEY)])
-        entry = _byte_at(memos[key + width])  # type: ignore[call-arg]
+        entry: Any = _byte_at(memos[key + width])  # type: ignore[call-arg]
         change = entry - (memos[key] >> ENTRY_SHIFT & 255)
         memos[key] += change << ENTRY_SHIFT
         memos[memo + uint64(wires[wire + uint64(TERM)])] += change
