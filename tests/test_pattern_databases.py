@@ -179,6 +179,13 @@ def test_only_what_is_true_is_declared():
     assert not h.consistent
     assert pattern_db(EIGHT, [1, 2]).consistent
 
+    class OwnRules(Pancakes):
+        def is_goal(self, state):
+            return state[0] == 1
+
+    assert pattern_db(Pancakes([2, 1]), [1]).consistent
+    assert not pattern_db(OwnRules([2, 1]), [1]).consistent
+
 
 def test_symmetry_options():
     counts = [len(pattern_db(EIGHT, [1, 2], s).form.views) for s in (False, "diagonal", True)]

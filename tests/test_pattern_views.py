@@ -57,6 +57,15 @@ def test_each_move_is_in_one_group():
     assert sum(map(int, re.findall(r"(\d+) moves", shown))) == 31
 
 
+def test_drawings_refuse_bad_input():
+    solution = astar(examples.eight_puzzle())
+    for arguments in [(None, [[1]]), (solution, None), (solution, [])]:
+        with pytest.raises(ValueError, match=r"takes the result|lists of tiles"):
+            views.draw_moved_tiles(*arguments)
+    with pytest.raises(ValueError, match="needs a SlidingPuzzle"):
+        views.draw_pattern(None, [1])
+
+
 def test_symmetry_explorer_shows_each_look_up():
     puzzle = examples.fifteen_puzzle()
     view, pictures = views.symmetry_explorer(puzzle, [8, 12, 13]), set()

@@ -8,7 +8,7 @@ from typing import Any
 
 from aisearch.domains.pancakes import Pancakes
 from aisearch.domains.tiles import SlidingPuzzle
-from aisearch.search.problem import State
+from aisearch.search.problem import State, brief, is_stock
 
 BLANK = 0
 HIDDEN = -1  # what every tile outside the pattern looks like
@@ -60,16 +60,14 @@ def pattern_table(problem: Any, items: Iterable, additive: bool = False) -> Patt
 
     By default a puzzle's blank belongs to the pattern and every move counts. An `additive` table
     counts only the moves of its own tiles, and keeps the least cost over the blank's cells.
+    The only goal must be `problem.goal`, and every move must be reversible at the same cost.
 
     >>> table = pattern_table(Pancakes([3, 1, 4, 2]), [3, 4])
     >>> len(table), table((3, 1, 4, 2))
     (12, 9)
     """
     sliding = isinstance(problem, SlidingPuzzle)
-    if not sliding and not isinstance(problem, Pancakes):
-        kind = type(problem).__name__
-        raise ValueError(f"A pattern database needs a SlidingPuzzle or Pancakes, not a {kind}.")
-    if additive and not sliding:
+    if additive and isinstance(problem, Pancakes):
         raise ValueError("A flip moves many pancakes at once, so their tables cannot be added.")
     chosen = frozenset(checked_pattern(problem, items, additive))
     pattern = chosen | {BLANK} if sliding else chosen
@@ -82,7 +80,8 @@ def pattern_table(problem: Any, items: Iterable, additive: bool = False) -> Patt
             f"This pattern has {count} states; the plain builder takes {most:,}. {advice}"
         )
     table = PatternTable()
-    table.pattern, table.consistent = chosen if additive else pattern, not additive
+    table.pattern = chosen if additive else pattern
+    table.consistent = not additive and is_stock(problem)
     for state, cost in search_backwards(problem, pattern, additive).items():
         table.setdefault(abstract(state, table.pattern), cost)  # the cheapest come first
     return table
@@ -91,13 +90,16 @@ def pattern_table(problem: Any, items: Iterable, additive: bool = False) -> Patt
 def checked_pattern(problem: Any, items: Any, additive: bool = False) -> list[int]:
     """The pattern's tiles or pancakes, without the blank, or an error that says what is wrong."""
     sliding = isinstance(problem, SlidingPuzzle)
+    if not sliding and not isinstance(problem, Pancakes):
+        kind = type(problem).__name__
+        raise ValueError(f"A pattern database needs a SlidingPuzzle or Pancakes, not a {kind}.")
     noun = "tile" if sliding else "pancake"
     if isinstance(items, str | bytes) or not isinstance(items, Iterable):
-        raise ValueError(f"A pattern is a list of {noun}s, such as [1, 2, 3], not {items!r}.")
+        raise ValueError(f"A pattern is a list of {noun}s, such as [1, 2, 3], not {brief(items)}.")
     known, pattern = set(problem.goal), []
     for item in items:
         if not isinstance(item, Integral) or item not in known:
-            raise ValueError(f"This problem has no {noun} {item!r}.")
+            raise ValueError(f"This problem has no {noun} {brief(item)}.")
         if item in pattern:
             raise ValueError(f"The pattern names {noun} {item} twice.")
         pattern.append(int(item))

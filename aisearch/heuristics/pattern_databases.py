@@ -9,7 +9,7 @@ from aisearch.heuristics.symmetry import Cells, upright
 from aisearch.heuristics.tile_tables import Patterns
 from aisearch.kernels.pattern_index import MAX_CELLS
 from aisearch.search.heuristic import Heuristic
-from aisearch.search.problem import is_stock, one_of
+from aisearch.search.problem import brief, is_stock, one_of
 
 # Each preset's board, and its groups as the tiles of the goal 0 1 2 ..., which are its cells too.
 # Culberson and Schaeffer (1998):
@@ -51,7 +51,7 @@ def pattern_db(puzzle: Any, tiles: str | Iterable[int], symmetry: bool | str = T
     symmetry = _checked_symmetry(symmetry)
     if not isinstance(puzzle, SlidingPuzzle):
         table = pattern_table(puzzle, tiles)
-        return Heuristic(table, f"pattern {sorted(table.pattern)}", consistent=True)
+        return Heuristic(table, f"pattern {sorted(table.pattern)}", table.consistent)
     if isinstance(tiles, str):
         name, groups = tiles, _preset(puzzle, tiles, PATTERNS)
     else:
@@ -84,7 +84,7 @@ def additive_pdb(
     if isinstance(groups, str):
         name, tiles = groups, _preset(puzzle, groups, PARTITIONS)
     else:
-        tiles = _checked_groups(puzzle, groups)
+        tiles = checked_groups(puzzle, groups)
         name = "-".join(str(len(group)) for group in tiles)
     patterns = _patterns(puzzle, tiles, True, symmetry and "diagonal")
     return Heuristic(patterns, f"additive {name}", consistent=False, form=patterns)
@@ -116,7 +116,8 @@ def _preset(puzzle: SlidingPuzzle, name: str, presets: dict[str, Any]) -> list[l
     return [[goal[place] or goal[0] for place in group] for group in places]
 
 
-def _checked_groups(puzzle: SlidingPuzzle, groups: Any) -> list[list[int]]:
+def checked_groups(puzzle: SlidingPuzzle, groups: Any) -> list[list[int]]:
+    """Disjoint groups of tiles as lists, or an error that says what is wrong."""
     checked: list[list[int]] = []
     for group in groups if isinstance(groups, Iterable) else ():
         if not isinstance(group, Iterable):
@@ -139,4 +140,4 @@ def _checked_groups(puzzle: SlidingPuzzle, groups: Any) -> list[list[int]]:
 def _checked_symmetry(symmetry: Any) -> bool | str:
     if isinstance(symmetry, bool) or (isinstance(symmetry, str) and symmetry == "diagonal"):
         return symmetry
-    raise ValueError(f"symmetry is {symmetry!r}; choose from True, False, 'diagonal'.")
+    raise ValueError(f"symmetry is {brief(symmetry)}; choose from True, False, 'diagonal'.")

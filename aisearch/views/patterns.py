@@ -9,8 +9,8 @@ import ipywidgets as widgets
 import numpy as np
 
 from aisearch.domains.tiles import SlidingPuzzle
-from aisearch.heuristics.abstraction import BLANK, HIDDEN, abstract, checked_pattern
-from aisearch.heuristics.pattern_databases import pattern_db
+from aisearch.heuristics.abstraction import BLANK, HIDDEN, abstract
+from aisearch.heuristics.pattern_databases import checked_groups, pattern_db
 from aisearch.heuristics.symmetry import reflect, reflections, upright
 from aisearch.kernels.pattern_index import UNREACHED
 from aisearch.search.heuristic import ZERO, Heuristic
@@ -35,7 +35,9 @@ REFLECTIONS = (  # in the order of `reflections`
 
 def draw_moved_tiles(result: Result, groups: Iterable[Iterable[int]]) -> Picture:
     """A solution as the tiles that it moves, with one line for each group."""
-    lines = [checked_pattern(result.problem, group) for group in groups]
+    if not isinstance(result, Result) or not isinstance(result.problem, SlidingPuzzle):
+        raise ValueError("draw_moved_tiles takes the result of a search of a SlidingPuzzle.")
+    lines = checked_groups(result.problem, groups)
     moved = [before[after.index(BLANK)] for before, after in pairwise(result.path)]
     body, left, step = "", 14 + 16 * max(map(len, lines)) + 40, 22
     for number, tiles in enumerate(lines):
