@@ -1,11 +1,14 @@
 """The step-through, its tree and sentences, and the worked table."""
 
 import re
+from io import BytesIO
 
 import networkx as nx
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from PIL import Image, ImageColor
 from shown import cells_in, drawings, shapes, table_rows, texts, words
 
 from aisearch import (
@@ -168,7 +171,8 @@ def test_every_search_on_every_problem(search, problem):
         sentence = at(view, step)
         assert view.replay.name(result.trace.steps[step].node) in sentence
         assert sentence.endswith(".")
-        assert len(table_rows(view.table.value)) == min(10, len(result.trace.frontier(step)))
+        if search != "climbing" or result.trace.steps[step].kind == "expand":
+            assert len(table_rows(view.table.value)) == min(10, len(result.trace.frontier(step)))
         (tree,) = drawings(view.tree.value)
         taken = result.trace.steps[step].kind != "start"
         assert len(shapes(tree, "rect", fill=FILL["current"])) == taken
@@ -278,3 +282,35 @@ def test_a_solution_is_played_back():
     for move, tiles in [(0, "28316475"), (2, "23184765"), (5, "12384765")]:
         view.control("Move").value = move
         assert "".join(texts(*drawings(view.html()))[:8]) == tiles
+
+
+def test_a_climber_lists_only_its_neighbours_and_keeps_them_when_stuck():
+    view = views.step_through(hill_climbing(examples.romania("Timisoara"), trace=True))
+    assert table_rows(view.table.value) == []
+    assert "ends at Mehadia" in at(view, 4)
+    assert table_rows(view.table.value) == [["Drobeta", "242"], ["Lugoj", "244"]]
+
+
+def test_the_current_cell_of_a_small_grid_has_the_legends_colour():
+    route = examples.maze("cup")
+    view = views.step_through(greedy(route, trace=True), tree=False)
+    at(view, 3)
+    assert cells_in(view.image.value, route.map.shape, FILL["current"]) == {(3, 3)}
+    pixels = np.array(Image.open(BytesIO(view.image.value)).convert("RGB"))
+    yellow, black = (
+        (pixels == ImageColor.getrgb(colours["current"])).all(axis=2).sum()
+        for colours in (FILL, LINE)
+    )
+    assert yellow > 2 * black
+
+
+def test_the_trees_card_grows_downwards_only():
+    view = views.step_through(astar(examples.romania(), trace=True))
+    sizes = []
+    for step in (0, 2, 6):
+        at(view, step)
+        (card,) = drawings(view.tree.value)
+        sizes.append((int(card.get("width")), int(card.get("height"))))
+    widths, heights = zip(*sizes, strict=True)
+    assert len(set(widths)) == 1
+    assert heights[0] < heights[1] < heights[2]

@@ -123,9 +123,10 @@ def scores(race):
 def test_the_race_at_its_start_middle_and_end():
     race = views.race()
     finish = ["184 expanded 20 cost", "32 expanded 28 cost", "63 expanded 20 cost"]
-    assert scores(race) == finish
-    race.control("Step").value = 0
+    assert finish[0] in words(race._repr_mimebundle_()["text/html"])  # with no kernel
     assert scores(race) == ["0 expanded … cost"] * 3
+    race.control("Step").value = race.control("Step").max
+    assert scores(race) == finish
     race.control("Step").value = 50
     assert scores(race) == ["50 expanded … cost", finish[1], "50 expanded … cost"]
 
@@ -145,6 +146,7 @@ def test_the_race_follows_the_walls():
 def test_the_race_keeps_the_terrain():
     route = GridMap([[1, 0, 1], [1, 1, 1]], 4, [[2, 2, 2], [5, 5, 5]]).route((0, 0), (0, 2))
     race = views.race(route)
+    race.control("Step").value = race.control("Step").max
     assert scores(race)[2].endswith(f"{astar(route).cost:g} cost")
     race.walls[1].value = False
     assert scores(race)[2].endswith(" 4 cost")
@@ -154,3 +156,8 @@ def test_the_race_refuses_what_it_cannot_edit():
     for route in (examples.romania(), examples.maze("bars"), "race"):
         with pytest.raises(ValueError, match="1,000 cells"):
             views.race(route)
+
+
+def test_equal_columns_stay_side_by_side_without_a_kernel():
+    assert views.weight_explorer(examples.romania()).html().count("max-width:48%") == 4
+    assert views.race().html().count("max-width:31%") == 3

@@ -113,7 +113,11 @@ def _leaves(widget: widgets.Widget) -> Iterator[widgets.Widget]:
 def _html(widget: widgets.Widget) -> str:
     if isinstance(widget, widgets.Box):
         parts = [html for child in widget.children if (html := _html(child))]
-        return row(*parts) if parts and isinstance(widget, widgets.HBox) else "".join(parts)
+        if not (parts and isinstance(widget, widgets.HBox)):
+            return "".join(parts)
+        shares = {child.layout.flex for child in widget.children}
+        equal_columns = len(shares) == 1 and None not in shares
+        return row(*parts, abreast=len(parts) if equal_columns else 1)
     if isinstance(widget, widgets.Image) and widget.value:
         return image(bytes(widget.value), float(widget.width) if widget.width.isdigit() else None)
     return widget.value if isinstance(widget, widgets.HTML | widgets.HTMLMath) else ""

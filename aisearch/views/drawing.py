@@ -94,7 +94,7 @@ def partition_svg(problem: GraphPartition, drawing: GraphDrawing, state: State) 
     return drawing.svg(
         {vertex: f"group{number % len(SERIES)}" for vertex, number in group.items()},
         {(u, v): "bad" for u, v in cut if u in group and v in group},
-    ) + legend(keys | {"bad": "edge between groups"})
+    ) + legend(keys | {"bad": "edge between groups"}, lines=["bad"])
 
 
 def move_captions(result: Result) -> list[str]:

@@ -94,7 +94,7 @@ class GraphDrawing:
             parts.append(dot(x, y, ring, FILL["start"], LINE["start"]))
         for (u, v), outlines in self._outlines.items():
             role = edges.get((u, v)) or (None if self.directed else edges.get((v, u)))
-            colour = LINE[role or "dropped"]
+            colour = LINE[role or ("plain" if self.directed else "dropped")]  # arrows must show
             width = 1.6 if role in (None, "plain", "dropped") else 4
             for outline, fill in zip(outlines, ("none", colour), strict=False):
                 style = f'fill="{fill}" stroke="{colour}" stroke-width="{width}"'

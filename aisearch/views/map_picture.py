@@ -18,6 +18,7 @@ COLOURS = list(
     dict.fromkeys([PAPER, FAINT, *TERRAIN, *LINE.values(), *FILL.values(), *SMALL_DOTS.values()])
 )
 PALETTE = [level for colour in COLOURS for level in ImageColor.getrgb(colour)]
+RULED = 40  # cells of this many pixels have lines between them
 SHARPNESS = 1.7  # pixels of the image to a pixel of the page
 
 
@@ -31,10 +32,12 @@ class MapPicture:
         self.route, self.map = route, route.map
         room = round(width * SHARPNESS)
         self._points: np.ndarray | None = None  # of a graph's nodes
+        self._cell = 0.0  # pixels, of a grid
         self._ground = self._grid(room) if isinstance(self.map, GridMap) else self._roads(room)
         rows, cols = self._ground.shape
         self.width = max(1, round(width * cols / max(rows, cols)))
-        self._font = ImageFont.load_default(18)
+        self._marker = max(13, round(0.36 * self._cell))  # the radius of the start and the goal
+        self._font = ImageFont.load_default(round(1.4 * self._marker))
 
     def png(
         self, layers: Mapping[str, Sequence[State]] | None = None, path: Sequence[State] = ()
@@ -47,20 +50,21 @@ class MapPicture:
         """As `png`, for states that are given by their indices on the map."""
         pixels = self._ground.copy()
         for role, indices in layers.items():
-            self._stamp(pixels, indices, COLOURS.index(SMALL_DOTS.get(role, LINE[role])))
+            if role != "current":  # it goes over the path
+                self._stamp(pixels, indices, COLOURS.index(SMALL_DOTS.get(role, LINE[role])))
         picture = Image.fromarray(pixels)
         picture.putpalette(PALETTE)
-        pen = ImageDraw.Draw(picture)
+        pen, r = ImageDraw.Draw(picture), self._marker
         if len(path) > 1:
             pen.line(self._pixels(path).ravel().tolist(), COLOURS.index(LINE["path"]), width=5)
         for role, state in (("start", self.route.initial), ("goal", self.route.goal)):
             x, y = self._pixels(self.map.indices([state]))[0].tolist()
             shape = pen.ellipse if role == "start" else pen.rectangle
-            shape((x - 13, y - 13, x + 13, y + 13), COLOURS.index(LINE[role]), 0, 2)
+            shape((x - r, y - r, x + r, y + r), COLOURS.index(LINE[role]), 0, 2)
             pen.text((x, y), role[0].upper(), 0, self._font, "mm")
         for x, y in self._pixels(layers.get("current", path[:0])).tolist():
             colours = COLOURS.index(FILL["current"]), COLOURS.index(LINE["current"])
-            pen.ellipse((x - 11, y - 11, x + 11, y + 11), *colours, 3)
+            pen.ellipse((x - r + 2, y - r + 2, x + r - 2, y + r - 2), *colours, 3)
         file = BytesIO()
         picture.save(file, "png", compress_level=1)
         return file.getvalue()
@@ -95,7 +99,11 @@ class MapPicture:
             if costs.size and np.ptp(costs):
                 shades = np.array([COLOURS.index(shade) for shade in TERRAIN])
                 cells[free] = shades[(9 * (costs - costs.min()) / np.ptp(costs)).astype(int)]
-        return cells.repeat(side, axis=0).repeat(side, axis=1)
+        pixels = cells.repeat(side, axis=0).repeat(side, axis=1)
+        if side >= RULED:
+            for edge in (side - 1, side):
+                pixels[edge::side] = pixels[:, edge::side] = COLOURS.index(FAINT)
+        return pixels
 
     def _roads(self, room: int) -> np.ndarray:
         sources, targets, costs = self.map.edge_arrays()

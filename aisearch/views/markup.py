@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from base64 import b64encode
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
 from typing import Any
@@ -49,9 +49,10 @@ def shorten(words: str, most: int) -> str:
     return words if len(words) <= most else words[: most - 1] + "…"
 
 
-def row(*parts: str) -> str:
-    """Side by side, as far as the page is wide."""
-    style = "display:inline-block;vertical-align:top;max-width:100%;margin:0 12px 6px 0"
+def row(*parts: str, abreast: int = 1) -> str:
+    """Side by side, as far as the page is wide. The parts shrink so that `abreast` of them fit."""
+    widest = 100 if abreast == 1 else 100 // abreast - 2
+    style = f"display:inline-block;vertical-align:top;max-width:{widest}%;margin:0 12px 6px 0"
     return "<div>" + "".join(f'<div style="{style}">{part}</div>' for part in parts) + "</div>"
 
 
@@ -83,14 +84,20 @@ def table(
     return f'<table style="{style}">{body}</table>'
 
 
-def legend(meanings: Mapping[str, str]) -> str:
-    """A key to the colours: what each role means here."""
-    swatch = "display:inline-block;width:10px;height:10px;margin-right:5px"
+def legend(meanings: Mapping[str, str], lines: Collection[str] = ("path",)) -> str:
+    """A key to the colours: what each role means here. The roles in `lines` colour edges."""
+
+    def swatch(role: str) -> str:
+        if role in lines:
+            return f"width:20px;height:4px;background-color:{LINE[role]}"
+        return (
+            f"width:10px;height:10px;border-radius:{1 if role in ('goal', 'wall') else 7}px;"
+            f"background-color:{FILL[role]};border:2px solid {LINE[role]}"
+        )
+
     keys = "".join(
-        f'<span style="margin-right:14px;white-space:nowrap"><span style="{swatch};'
-        f"border-radius:{1 if role == 'goal' else 7}px;"
-        f'background-color:{FILL[role]};border:2px solid {LINE[role]};vertical-align:middle">'
-        f"</span>{plain(words)}</span> "
+        '<span style="margin-right:14px;white-space:nowrap"><span style="display:inline-block;'
+        f'margin-right:5px;vertical-align:middle;{swatch(role)}"></span>{plain(words)}</span> '
         for role, words in meanings.items()
     )
     return f'<div style="font-size:13px;line-height:1.9">{keys}</div>'

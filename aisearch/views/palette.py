@@ -1,6 +1,7 @@
 """One colour for one meaning, throughout the course.
 
 The hues are Okabe and Ito's, with Paul Tol's purple, which colour-blind readers can tell apart.
+The goal is a dark red, and always square.
 Pictures are drawn on white cards, so they look the same in light and dark themes.
 """
 
@@ -20,7 +21,7 @@ _ROLES = {
     "current": (INK, "#fff04d"),
     "path": ("#aa3377", "#efc6e0"),
     "start": ("#009e73", "#b3e6d3"),
-    "goal": ("#d55e00", "#f9c9b0"),
+    "goal": ("#a50f15", "#f8c4c4"),
     "dropped": ("#a4acb5", "#eef0f2"),
     "wall": ("#4a525c", "#a4acb5"),
     "good": ("#009e73", "#b3e6d3"),

@@ -18,10 +18,11 @@ from aisearch.views.stepping import MapReplay
 
 RUNNERS = {"Uniform cost: f = g": uniform_cost, "Greedy: f = h": greedy, "A*: f = g + h": astar}
 MOST_CELLS = 1000  # each is a button
-LANE, CELL = 300, 22
+LANE, CELL = 360, 22
 
 # Buttons take their colours from the theme, and a wall must look the same in every theme.
 WALL_STYLE = f"""<style>
+.aisearch-walls {{ background: {PAPER}; width: max-content }}
 .aisearch-walls .jupyter-button {{
   width: auto; height: {CELL}px; margin: 0; padding: 0; line-height: {CELL}px;
   font-weight: bold; color: {PAPER}; background: {PAPER}; box-shadow: none; outline: none;
@@ -56,12 +57,13 @@ class Race(View):
             )
             for name, image, score in zip(RUNNERS, self.images, self.scores, strict=True)
         ]
-        key = widgets.HTML(legend(ENDS | SEARCHED | {"path": "path"}))
+        key = widgets.HTML(legend(ENDS | {"current": "current"} | SEARCHED | {"path": "path"}))
         advice = widgets.HTML(titled("Click a cell to build or clear a wall", WALL_STYLE))
-        track = widgets.HBox(lanes)
-        rows = [advice, self._editor(), self.player.widget, track, key]
-        super().__init__(rows, still=lambda: View([track, key]).html())
+        self.track = View([widgets.HBox(lanes), key])
+        rows = [advice, self._editor(), self.player.widget, self.track.widget]
+        super().__init__(rows, still=self._finish)
         self.watch(self._run_searches, *self.walls)
+        self.player.slider.value = 0  # only a change of walls jumps to the finish
         self.watch(self._show, self.player.slider)
 
     def _editor(self) -> widgets.GridBox:
@@ -96,10 +98,19 @@ class Race(View):
         self.player.reset(last, last)
         self._show()
 
+    def _finish(self) -> str:
+        self._draw(self.player.slider.max)
+        html = self.track.html()
+        self._show()
+        return html
+
     def _show(self) -> None:
+        self._draw(self.player.value)
+
+    def _draw(self, time: int) -> None:
         lanes = zip(self.results, self.replays, self.images, self.scores, strict=True)
         for result, lane, image, score in lanes:
-            step = min(self.player.value, lane.replay.last)
+            step = min(time, lane.replay.last)
             finished = step == lane.replay.last
             image.value = lane.png(step, current=not finished, path=bool(result) or not finished)
             cost = number_text(round(result.cost, 1)) if result else "no path"

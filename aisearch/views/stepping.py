@@ -20,9 +20,10 @@ from aisearch.views.replay import Replay, trace_of
 from aisearch.views.states import draw_state
 from aisearch.views.tree_drawing import WIDEST, TreeDrawing, step_legend
 
-TABLE_ROWS, TABLE_WIDTH = 10, 290
-SHRINK = 0.75  # a drawing shrinks this far to stay in its row
-BESIDE_TABLE, TWO_ABREAST = 880, 1250  # the widest tree, and the widest map and tree, in a row
+TABLE_ROWS, TABLE_WIDTH = 10, 270
+SHRINK = 0.7  # a drawing shrinks this far to stay in its row
+GUTTER = 10
+BESIDE_TABLE = 880  # the widest tree that has only the table beside it
 TITLES = {"best_first": "Frontier", "depth_first": "Current path", "climbing": "Neighbours"}
 
 
@@ -61,7 +62,7 @@ def explore(search: Callable[..., Result], tree: bool = True, **controls: Any) -
                 options=[(str(choice), choice) for choice in choices],
                 index=list(choices).index(default) if default in choices else 0,
                 description=name.replace("_", " "),
-                layout={"width": "auto"},
+                layout={"width": "max-content"},
             )
     return StepThrough(search, controls, tree)
 
@@ -91,9 +92,12 @@ class StepThrough(View):
         self.sentence = widgets.HTML(layout={"min_height": "54px"})  # so that nothing jumps
         self.drawing, self.tree, self.table, self.key = (widgets.HTML() for _ in range(4))
         self.image = picture_widget(MAP_WIDTH)
-        self.panels = widgets.HBox(layout={"flex_flow": "row wrap", "align_items": "flex-start"})
-        rows = [self.player.widget, self.sentence, self.key, self.panels]
-        super().__init__([controls_row(*choices.values()), *rows], still=self._last_step)
+        wrapping = {"flex_flow": "row wrap", "align_items": "flex-start"}
+        self.panels, self.pair = widgets.HBox(layout=wrapping), widgets.HBox(layout=wrapping)
+        self.player.widget.layout.flex = "1 1 520px"
+        controls = controls_row(*choices.values(), self.player.widget)
+        controls.layout.align_items = "flex-end"
+        super().__init__([controls, self.sentence, self.key, self.panels], still=self._last_step)
         self.watch(self._run_search, *choices.values())
         self.watch(self._show, self.player.slider)
 
@@ -121,24 +125,28 @@ class StepThrough(View):
         self._show()
 
     def _arrange_panels(self) -> None:
-        """In one row as far as they fit, at widths that stay the same from step to step."""
-        widths: dict[widgets.Widget, float] = {}
+        """Keep the map and the tree abreast if they fit. The table goes beside or under the map."""
+        first: widgets.Widget
         if self.graph:
-            widths[self.drawing] = self.graph.width
+            first, width = self.drawing, self.graph.width
         elif self.map:
-            widths[self.image] = self.image.width = self.map.picture.width
-        elif not self.shows_tree:
-            widths[self.drawing] = TABLE_WIDTH
-        if self.shows_tree:
-            widths[self.tree] = self.tree_drawing.width()
-        panels = [*widths, self.table]
-        if len(widths) > 1 and sum(widths.values()) > TWO_ABREAST:
-            panels[1:] = self.table, self.tree
-        for panel, width in widths.items():
-            panel.layout.flex, panel.layout.max_width = f"1 1 {SHRINK * width}px", f"{width}px"
-            panel.layout.min_width, panel.layout.margin = "0", "0 10px 6px 0"
+            first, width = self.image, self.map.picture.width
+            self.image.width = width
+        elif self.shows_tree:
+            first, width = self.tree, self.tree_drawing.width()
+        else:
+            first, width = self.drawing, TABLE_WIDTH
+        _share_row(first, width)
         self.table.layout.flex, self.table.layout.min_width = f"0 0 {TABLE_WIDTH}px", "max-content"
-        self.panels.children = panels
+        self.table.layout.margin = "0 0 6px 0"
+        self.pair.children = [first, self.table]
+        if self.shows_tree and first is not self.tree:
+            _share_row(self.pair, width, spare=GUTTER + TABLE_WIDTH)
+            _share_row(self.tree, self.tree_drawing.width())
+            self.panels.children = [self.pair, self.tree]
+        else:
+            self.pair.layout.flex, self.pair.layout.max_width = "1 1 auto", None
+            self.panels.children = [self.pair]
 
     def _show(self) -> None:
         self._draw(min(self.player.value, self.replay.last))
@@ -179,8 +187,11 @@ class StepThrough(View):
         return graph.svg(roles, dict.fromkeys(path, "path"), words)
 
     def _table(self, step: int) -> str:
-        replay = self.replay
-        nodes, count = replay.held(step, TABLE_ROWS)
+        replay, kind = self.replay, self.replay.steps[step].kind
+        if replay.style == "climbing" and kind in ("start", "goal"):
+            return ""  # the climber has not looked around
+        # A climber that is stuck still sees the neighbours of the step before.
+        nodes, count = replay.held(step - (kind == "stuck"), TABLE_ROWS)
         coming = replay.steps[step + 1].node if step < replay.last else None
         columns = "f" if replay.style == "climbing" else "ghf"
         rows = [
@@ -198,6 +209,13 @@ class StepThrough(View):
         if (bound := replay.steps[step].bound) is not None:
             title += f", bound {number_text(bound)}"
         return titled(title, table(header, rows, roles))
+
+
+def _share_row(panel: widgets.Widget, width: float, spare: float = 0) -> None:
+    """Panels in a row shrink by the same factor. This one may take `spare` beyond its width."""
+    panel.layout.flex = f"{width:.0f} 1 {SHRINK * width:.0f}px"
+    panel.layout.min_width, panel.layout.max_width = "0", f"{width + spare:.0f}px"
+    panel.layout.margin = f"0 {GUTTER}px 6px 0"
 
 
 def play_path(result: Result) -> View:

@@ -17,6 +17,7 @@ MOST_NODES = 90
 NARROWEST, WIDEST, TALLEST = 200, 1250, 720
 WINDOW_WIDTH, WINDOW_LEVELS = 660, 4
 
+LONGEST_SUM = 14  # characters, if there are decimals
 PADDING, GAP, CAPTION, DROP = 4, 9, 17, 22
 
 KEYS = {
@@ -47,7 +48,7 @@ class TreeDrawing:
         return svg(*self.shape(step, still), "The search tree")
 
     def shape(self, step: int, still: bool = False) -> Shape:
-        """A still leaves no room for the nodes to come."""
+        """The card grows downwards with the tree. A still leaves no room at the sides either."""
         steps = self.replay.round(step)
         root, current = self.replay.steps[steps.start].node, self.replay.steps[step].node
         path = current.lineage()
@@ -55,8 +56,10 @@ class TreeDrawing:
         plans = [(steps[-1], NARROWEST, self.widest), (step, WINDOW_WIDTH, WINDOW_WIDTH)]
         for until, narrowest, widest in [(step, NARROWEST, self.widest)] if still else plans:
             if len(self.replay.generated(steps.start, until)) <= MOST_NODES:
-                tree = Shape(*self._paint(self._grow(root, until), step, set(path)))
-                if tree.width <= widest and tree.height <= TALLEST:
+                top, level = self._grow(root, until), self._level(root)
+                width, height, body = self._paint(top, step, set(path))
+                if width <= widest and height <= TALLEST:
+                    tree = Shape(width, _levels(top, step) * level, body)
                     return _card(tree, "Search tree", narrowest)
         return self._window(path[path.index(root) :], step)
 
@@ -120,7 +123,7 @@ class TreeDrawing:
     def _caption(self, node: TraceNode) -> str:
         weight = self.replay.trace.weight
         f, g, h = map(number_text, (node.f, node.g, node.h))
-        if weight == 1 and "." not in f + g + h:
+        if weight == 1 and ("." not in f + g + h or len(f + g + h) <= LONGEST_SUM):
             return f"{f}={g}+{h}"
         if self.replay.style == "climbing":
             return f
@@ -134,6 +137,11 @@ def _card(tree: Shape, title: str, least_width: float) -> Shape:
     width = max(tree.width, least_width)
     body = tree.at((width - tree.width) / 2, 16) + text(10, 14, title, 12, MUTED, "start")
     return Shape(width, tree.height + 16, body)
+
+
+def _levels(twig: Twig, step: int) -> int:
+    born = (child for child in twig.children if child.node.born <= step)
+    return 1 + max((_levels(child, step) for child in born), default=0)
 
 
 def _arrange(twig: Twig, centred: bool) -> list[tuple[float, float]]:

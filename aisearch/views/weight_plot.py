@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
+from matplotlib.ticker import LogLocator
 from tqdm.auto import tqdm
 
 from aisearch.search.best_first import weighted_astar
@@ -39,8 +40,10 @@ def plot_weights(
         ax.plot(xs, np.median(values, axis=0), "o-", color=LINE[role], linewidth=3, label="median")
         ax.set_xlabel("W")
     work.axhline(1, color=MUTED, linestyle=":", label="A*")
-    work.set(yscale="log", ylabel="states expanded ÷ A*'s")
+    work.set(yscale="log", ylabel="states expanded ÷ A*'s (log scale)")
+    work.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
     work.yaxis.set_major_formatter("{x:g}")
+    work.yaxis.set_minor_formatter("")
     cost.plot(xs, np.maximum(xs, 1), "--", color=LINE["bad"], label="guaranteed bound")
     cost.set_ylabel("cost ÷ optimum")
     for ax in (work, cost):

@@ -13,13 +13,13 @@ from aisearch.search.budget import QUIET_SECONDS
 from aisearch.search.heuristic import HeuristicLike, as_heuristic
 from aisearch.search.problem import cheaper, require_problem
 from aisearch.search.result import Result, SearchLimitError, number_text
-from aisearch.views.chart import Chart
+from aisearch.views.chart import LEFT, Chart
 from aisearch.views.display import View, picture_widget
 from aisearch.views.drawing import ENDS, SEARCHED, has_map, is_labelled, route_svg, searched
 from aisearch.views.graph_drawing import GraphDrawing
 from aisearch.views.map_picture import MapPicture
 from aisearch.views.markup import dot, legend, paragraph, stats, text, text_width
-from aisearch.views.palette import FILL, INK, LINE, MUTED, PAPER, SERIES
+from aisearch.views.palette import FILL, INK, LINE, SERIES
 
 WEIGHTS = (0, 0.25, 0.5, 0.75, 0.9, 1, 1.1, 1.15, 1.2, 1.3, 1.4, 1.5, 1.75, 2, 2.5, 3, 4, 5, 10)
 NAMES = {0: "uniform cost", 1: "A*", math.inf: "greedy"}
@@ -65,6 +65,7 @@ class WeightExplorer(View):
         # Uniform cost finds the optimum even if h overestimates.
         self.best = self.runs[0].result or self.runs[1].result
 
+        width = max(PANEL, self.graph.width) if self.graph else PANEL
         self.slider = widgets.SelectionSlider(
             options=[(number_text(other), other) for other in self.runs],
             value=weight,
@@ -75,9 +76,9 @@ class WeightExplorer(View):
         self.left, self.right = _Panel(self.map), _Panel(self.map)
         self.curve, self.verdict = widgets.HTML(), widgets.HTML()
         key = legend(ENDS | SEARCHED | {"path": "path"}) if has_map(problem) else ""
-        panels = _columns(self.left.widget, self.right.widget)
+        panels = _columns(width, self.left.widget, self.right.widget)
         super().__init__(
-            [self.slider, panels, widgets.HTML(key), _columns(self.curve, self.verdict)]
+            [self.slider, panels, widgets.HTML(key), _columns(width, self.curve, self.verdict)]
         )
         self._fill(self.left, 1)
         self.watch(self._show, self.slider)
@@ -108,7 +109,7 @@ class WeightExplorer(View):
         f = {0: "g", 1: "g + h", math.inf: "h"}.get(weight, f"g + {times}h")
         name = NAMES.get(weight, "weighted A*")
         title = "A*" if panel is self.left else f"W = {times}, {name}"
-        panel.title.value = f'<span style="font-size:16px"><b>{title}</b>: f = {f}</span>'
+        panel.title.value = f'<div style="font-size:16px"><b>{title}</b>: f = {f}</div>'
         panel.picture.value = run.picture or self._descent(run.result)
         unsolved = "unknown" if run.result.reason == STOPPED else "no path"
         cost = _short(run.result.cost) if run.result else unsolved
@@ -133,14 +134,14 @@ class WeightExplorer(View):
             return ""
         points = {w: (result.expanded, self._excess(result)) for w, result in solved.items()}
         xs, ys = zip(*points.values(), strict=True)
-        chart = Chart((PANEL, 220), ("states expanded", xs), ("extra cost, %", ys), log_x=True)
+        across = ("states expanded (log scale)", xs)
+        up = ("extra cost, %", [*ys, 1.15 * max(ys)])  # with room for a name over the top dot
+        chart = Chart((PANEL, 220), across, up, log_x=True)
         parts = [chart.curve(list(points.values()), SERIES[0])]
-        parts += [dot(*chart.at(*point), 4, SERIES[0], PAPER) for point in points.values()]
-        named = {points[w]: name for w, name in NAMES.items() if w in points}
-        for point, name in named.items():
-            x, y = chart.at(*point)
-            x = min(x + 10, PANEL - text_width(name))
-            parts.append(text(x, y - 11, name, 12, MUTED, "start", halo=True))
+        parts += [dot(*chart.at(*point), 2.5, SERIES[0], SERIES[0]) for point in points.values()]
+        parts.append(
+            _named({name: chart.at(*points[w]) for w, name in NAMES.items() if w in points})
+        )
         if weight in points:
             parts.append(dot(*chart.at(*points[weight]), 7, FILL["current"], LINE["current"]))
             parts.append(dot(PANEL - 92, 16, 7, FILL["current"], LINE["current"]))
@@ -179,9 +180,24 @@ class _Panel:
         self.widget = widgets.VBox([self.title, self.picture, self.figures])
 
 
-def _columns(*children: widgets.Widget) -> widgets.HBox:
+def _named(places: dict[str, tuple[float, float]]) -> str:
+    """Black dots, each with its name above it, and above any name that is in the way."""
+    parts: list[str] = []
+    taken: list[tuple[float, float, float]] = []
+    for name, (x, y) in places.items():
+        parts.append(dot(x, y, 3.5, INK, INK))
+        half, y = text_width(name) / 2, y - 16
+        x = min(max(x, LEFT + half), PANEL - half - 4)
+        while any(abs(x - x2) < half + half2 and abs(y - y2) < 13 for x2, y2, half2 in taken):
+            y -= 14
+        taken.append((x, y, half))
+        parts.append(text(x, y, name, halo=True))
+    return "".join(parts)
+
+
+def _columns(width: float, *children: widgets.Widget) -> widgets.HBox:
     for child in children:
-        child.layout = widgets.Layout(flex=f"0 1 {PANEL}px", min_width="0", margin="0 12px 0 0")
+        child.layout = widgets.Layout(flex=f"0 1 {width}px", min_width="0", margin="0 12px 0 0")
     return widgets.HBox(children)
 
 
