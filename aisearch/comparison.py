@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping
+from numbers import Integral
 from typing import Any
 
 import pandas as pd
@@ -10,10 +11,12 @@ from scipy.optimize import brentq
 from tqdm.auto import tqdm
 
 from aisearch.search.budget import QUIET_SECONDS
+from aisearch.search.problem import brief
 from aisearch.search.result import Result, SearchLimitError
 
 Solver = Callable[[Any], Result]
 
+MOST_JOBS = 1024
 COUNTS = ("expanded", "generated", "reopened", "max_frontier", "seconds")
 COLUMNS = ("problem", "solver", "status", "cost", "depth", *COUNTS, "branching")
 
@@ -31,15 +34,23 @@ def compare(problems: Any, solvers: Any, n_jobs: int | None = None) -> pd.DataFr
     0  greedy   450         3
     1   astar   418         5
     """
+    if n_jobs is not None and not (isinstance(n_jobs, Integral) and 0 < abs(n_jobs) <= MOST_JOBS):
+        raise ValueError(
+            f"n_jobs is {brief(n_jobs)}; give 1 to {MOST_JOBS:,}, or -1 for all cores."
+        )
     named_solvers = _named(solvers, "solvers")
     for name, solver in named_solvers.items():
         if not callable(solver):
-            raise ValueError(f"The solver {name!r} is {solver!r}, not a function of a problem.")
+            raise ValueError(
+                f"The solver {brief(name)} is {brief(solver)}, not a function of a problem."
+            )
     runs = [
         delayed(_row)(problem_name, problem, solver_name, solver)
         for problem_name, problem in _named(problems, "problems").items()
         for solver_name, solver in named_solvers.items()
     ]
+    if n_jobs is not None and n_jobs > len(runs) > 1:
+        n_jobs = len(runs)  # joblib starts every process, needed or not
     rows = Parallel(n_jobs=n_jobs, return_as="generator")(runs)
     progress = tqdm(rows, "Comparing", len(runs), leave=False, unit=" runs", delay=QUIET_SECONDS)
     return pd.DataFrame(list(progress), columns=COLUMNS)
@@ -68,7 +79,7 @@ def _named(items: Any, what: str) -> Mapping[Any, Any]:
     if callable(items) or hasattr(items, "initial"):
         items = [items]
     if isinstance(items, str) or not hasattr(items, "__iter__"):
-        raise ValueError(f"{what} is {items!r}; give a list or a dict of them.")
+        raise ValueError(f"{what} is {brief(items)}; give a list or a dict of them.")
     items = list(items)
     names = [getattr(item, "__name__", "<lambda>") for item in items]
     usable = "<lambda>" not in names and len(set(names)) == len(names)
@@ -79,7 +90,7 @@ def _row(problem_name: Any, problem: Any, solver_name: Any, solver: Solver) -> l
     try:
         result = solver(problem)
         if not isinstance(result, Result):
-            raise ValueError(f"The solver {solver_name!r} must return a search's result.")
+            raise ValueError(f"The solver {brief(solver_name)} must return a search's result.")
         status = "solved" if result.solved else "unsolved"
     except SearchLimitError as stop:
         result, status = stop.result, "limit"

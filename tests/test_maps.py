@@ -203,7 +203,8 @@ def test_every_large_part_gets_landmarks_at_its_ends():
 
 def test_landmarks_refuse_what_they_cannot_serve():
     class Tunnel(GridRoute):
-        pass
+        def successors(self, state):
+            return [*super().successors(state), ("tunnel", self.goal, 1)]
 
     grid = GridMap(np.ones((3, 3)))
     for arguments, message in [

@@ -14,8 +14,16 @@ import networkx as nx
 from aisearch.domains.maps import Guide, Map, Route
 from aisearch.domains.positions import Place, lowest_rate, node_places, space_points
 from aisearch.domains.readers import FilePath, Network, read_network
-from aisearch.search.heuristic import ZERO, Heuristic, HeuristicLike
-from aisearch.search.problem import NOISE, State, Successor, did_you_mean, non_negative
+from aisearch.search.heuristic import ZERO, Heuristic, HeuristicLike, as_heuristic
+from aisearch.search.problem import (
+    NOISE,
+    State,
+    Successor,
+    brief,
+    did_you_mean,
+    is_stock,
+    non_negative,
+)
 
 if TYPE_CHECKING:
     import numpy as np
@@ -37,6 +45,8 @@ class GraphMap(Map):
     5
     """
 
+    rules = ("edges_from",)
+
     def __init__(self, graph: nx.Graph | Network, weight: str | None = "weight") -> None:
         if not isinstance(graph, nx.Graph | Network):
             raise ValueError(
@@ -44,7 +54,7 @@ class GraphMap(Map):
                 "GraphMap.read takes a file."
             )
         if not isinstance(weight, str | None):
-            raise ValueError(f"weight is {weight!r}; it must name an attribute of the edges.")
+            raise ValueError(f"weight is {brief(weight)}; it must name an attribute of the edges.")
         self._source, self.weight = graph, weight
         self.names: list[State] = graph.names if isinstance(graph, Network) else list(graph)
         super().__init__(len(self.names))
@@ -123,7 +133,7 @@ class GraphMap(Map):
         for name in (text, int(text) if text.isdecimal() and len(text) < 30 else text):
             if name in self._numbers:
                 return self._numbers[name]
-        raise ValueError(f"{state!r} is not on the map.{did_you_mean(state, self.names)}")
+        raise ValueError(f"{brief(state)} is not on the map.{did_you_mean(state, self.names)}")
 
     def state(self, number: int) -> State:
         return self.names[number]
@@ -154,24 +164,28 @@ class GraphRoute(Route):
     """A start and a goal on a `GraphMap`. An action is the node moved to."""
 
     map: GraphMap
+    _own_line: Heuristic | None = None  # a table of distances, in place of the nodes' positions
 
     def successors(self, state: State) -> list[Successor]:
         return self.map.edges_from(state)
 
     def default_h(self) -> Heuristic:
         """The straight line if the nodes have coordinates, not just places in a drawing."""
-        known = self.map.surveyed and self.map._places and self.follows_map
-        return self._straight_line() if known else ZERO
+        return self._measured_line() if self.map.surveyed and self.map._places else ZERO
 
-    @cached_property
+    @property
     def straight_line(self) -> Heuristic:
         """The distance to the goal, at the lowest cost per distance of any edge.
 
         So it is consistent whatever the units: metres against degrees, minutes against miles.
         """
-        return self._straight_line()
+        return self._own_line or self._measured_line()
 
-    def _straight_line(self) -> Heuristic:
+    @straight_line.setter
+    def straight_line(self, h: HeuristicLike) -> None:
+        self._own_line = as_heuristic(h)
+
+    def _measured_line(self) -> Heuristic:
         from aisearch.kernels.map_arrays import EUCLIDEAN
 
         (points, scale), number = self.map.geometry, self.map.number
@@ -183,7 +197,7 @@ class GraphRoute(Route):
             return math.sqrt(x * x + y * y + z * z) * scale
 
         guide = Guide(self.map, self.goal, EUCLIDEAN, scale, points)
-        return Heuristic(distance, "straight line", self.follows_map, guide)
+        return Heuristic(distance, "straight line", is_stock(self), guide)
 
 
 def _network_rows(network: Network) -> Iterator[Iterable[Edge]]:
@@ -207,8 +221,10 @@ def _graph_rows(
         if (type(value) is float or type(value) is int) and 0 <= value < 1e300:
             return value
         if value is None:
-            raise ValueError(f"The edge from {u!r} to {v!r} has no {weight!r}, but others have.")
-        return non_negative(_as_number(value), f"The cost from {u!r} to {v!r}")
+            raise ValueError(
+                f"The edge from {brief(u)} to {brief(v)} has no {brief(weight)}, but others have."
+            )
+        return non_negative(_as_number(value), f"The cost from {brief(u)} to {brief(v)}")
 
     neighbours = dict(graph.adjacency())
     for u in numbers:
@@ -233,7 +249,7 @@ def _has_no_costs(graph: nx.Graph, weight: str) -> bool:
     if numeric or (weight != "weight" and graph.number_of_edges()):
         found = f" They have {', '.join(sorted(map(repr, numeric)))}." if numeric else ""
         raise ValueError(
-            f"No edge has a {weight!r}.{found} Name the cost with weight=, "
+            f"No edge has a {brief(weight)}.{found} Name the cost with weight=, "
             "or count edges with weight=None."
         )
     return True

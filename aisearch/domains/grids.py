@@ -13,7 +13,8 @@ from aisearch.domains.maps import Guide, Map, Route
 from aisearch.domains.readers import FilePath, read_grid
 from aisearch.kernels.map_arrays import AROUND, EUCLIDEAN, MANHATTAN, MOVES, OCTILE, Layout
 from aisearch.search.heuristic import Heuristic
-from aisearch.search.problem import NOISE, Successor
+from aisearch.search.problem import NOISE, Successor, brief, is_stock
+from aisearch.search.result import Result
 
 Cell = tuple[int, int]
 
@@ -36,23 +37,36 @@ class GridMap(Map):
     [(0, 0), (1, 0), (1, 1), (1, 2), (0, 2)]
     """
 
+    rules = ("is_free",)
+
     def __init__(self, free: Any, moves: int = 8, costs: Any = None) -> None:
         if not isinstance(moves, int | np.integer) or moves not in MOVES:
-            raise ValueError(f"moves is {moves!r}; it must be 4 or 8.")
+            raise ValueError(f"moves is {brief(moves)}; it must be 4 or 8.")
         cells = _rectangle(free, "free")
         if cells.dtype != bool and not ((cells == 0) | (cells == 1)).all():
             raise ValueError("free must hold only True and False; give terrain as `costs`.")
         super().__init__(cells.size)
-        self.free, self.moves, self.shape = cells.astype(bool, order="C"), int(moves), cells.shape
-        self.terrain: np.ndarray | None = None
+        free, self.moves, self.shape = cells.astype(bool, order="C"), int(moves), cells.shape
+        self.terrain = None if costs is None else _terrain(costs, free)
         self.cheapest: float = 1
-        if costs is not None:
-            self.terrain = _terrain(costs, self.free)
-            self.free &= self.terrain < math.inf
-            self.cheapest = float(self.terrain.min(where=self.free, initial=MAX_COST))
-        self.free.flags.writeable = False
+        if self.terrain is not None:
+            free &= self.terrain < math.inf
+            self.cheapest = float(self.terrain.min(where=free, initial=MAX_COST))
+        self.free: np.ndarray = free
         self.start: Cell | None = None  # where a maze has its S
         self.goal: Cell | None = None  # and its G
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        """The kernel's arrays and the landmarks are made once, so what they copy is fixed."""
+        if name in ("free", "moves", "terrain") and name in vars(self):
+            raise ValueError(f"A grid's `{name}` cannot be changed. Make a new GridMap.")
+        if isinstance(value, np.ndarray) and name in ("free", "terrain"):
+            value.flags.writeable = False
+        super().__setattr__(name, value)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        for name, value in state.items():  # a copy's arrays would be writeable again
+            setattr(self, name, value)
 
     @classmethod
     def read(cls, path: FilePath, moves: int = 8, **options: Any) -> "GridMap":
@@ -79,7 +93,9 @@ class GridMap(Map):
             row, col = state
             row, col = index(row), index(col)
         except (TypeError, ValueError):
-            raise ValueError(f"{state!r} is no cell; give (row, column), two integers.") from None
+            raise ValueError(
+                f"{brief(state)} is no cell; give (row, column), two integers."
+            ) from None
         rows, cols = self.shape
         if not (0 <= row < rows and 0 <= col < cols):
             raise ValueError(f"{(row, col)} is off the grid of {rows} rows and {cols} columns.")
@@ -128,6 +144,16 @@ class GridRoute(Route):
                 moves.append((move, (r, c), length if costs is None else length * costs.item(r, c)))
         return moves
 
+    def quick_astar(self, algorithm: str) -> Result | None:
+        """Plain A* on a small grid that is in use, where a request costs more than the search."""
+        grid = self.map
+        engine = grid._engine
+        as_made = self._h is None and (grid, self.initial, self.goal) == self._as_made
+        if engine and engine.quick and as_made and type(self) is GridRoute and is_stock(self):
+            first, last = self._numbers
+            return engine.quick_astar(algorithm, self, first, last)
+        return None
+
     def default_h(self) -> Heuristic:
         """The best of the distances below that never overestimates."""
         return self.octile if self.map.moves == 8 else self.manhattan
@@ -154,7 +180,7 @@ class GridRoute(Route):
         return Heuristic(
             lambda cell: scale * length(abs(cell[0] - row), abs(cell[1] - col)),
             name,
-            (metric != MANHATTAN or grid.moves == 4) and self.follows_map,
+            (metric != MANHATTAN or grid.moves == 4) and is_stock(self),
             Guide(grid, self.goal, metric, float(scale)),
         )
 
@@ -191,5 +217,4 @@ def _terrain(values: Any, free: np.ndarray) -> np.ndarray:
             f"The cost of {cell} is {costs[cell]}; it must be from 0 to {MAX_COST:g}, "
             "or infinite for a wall."
         )
-    costs.flags.writeable = False
     return costs

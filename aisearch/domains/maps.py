@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from aisearch.search.heuristic import ZERO, Heuristic, HeuristicLike, as_heuristic
-from aisearch.search.problem import Action, State, is_stock
+from aisearch.search.problem import Action, State, brief, is_stock
 from aisearch.search.request import Request
 from aisearch.search.result import Result, SearchLimitError
 
@@ -27,6 +27,7 @@ STATES_PER_EXPANSION = 500  # preparing this many for the kernel takes as long a
 class Map(ABC):
     """States that are numbered from 0, and the moves between them."""
 
+    rules: tuple[str, ...]  # the methods that decide the moves
     moves = 0  # of a grid: 4 or 8
     fits_floats = True  # the kernel's sums of costs are the same as Python's
 
@@ -91,8 +92,9 @@ class Route(ABC):
     def __init__(self, map: Map, start: State, goal: State, h: HeuristicLike = None) -> None:
         self._numbers = first, last = map.number(start), map.number(goal)
         self._as_made = self.map, self.initial, self.goal = map, map.state(first), map.state(last)
-        self._h = None if h is None else as_heuristic(h)
-        map.routes += 1
+        self._h = None if h is None else (as_heuristic(h), self.goal)
+        if map.routes < MANY_ROUTES:
+            map.routes += 1
 
     def __repr__(self) -> str:
         return f"<route from {self.initial!r} to {self.goal!r}>"
@@ -107,25 +109,20 @@ class Route(ABC):
     @property
     def h(self) -> Heuristic:
         """The heuristic that a search uses unless it is given another."""
-        return self._h or self.default_h()
+        if self._h is None:
+            return self.default_h() if is_stock(self) else ZERO  # other rules may have shortcuts
+        h, goal = self._h
+        if goal != self.goal:
+            raise ValueError(f"This route's h is for the goal {brief(goal)}. Make a new route.")
+        return h
 
     @h.setter
     def h(self, h: HeuristicLike) -> None:
-        self._h = as_heuristic(h)
+        self._h = None if h is None else (as_heuristic(h), self.goal)
 
-    @property
-    def follows_map(self) -> bool:
-        """Are the moves and the goal the map's own, with nothing replaced by the user?"""
-        return is_stock(self) and is_stock(self.map) and "is_free" not in self.map.__dict__
-
-    def quick_astar(self, algorithm: str) -> Result | None:
-        """Plain A* on a small grid that is in use, where a request costs more than the search."""
-        map = self.map
-        engine = map._engine
-        as_made = self._h is None and (map, self.initial, self.goal) == self._as_made
-        if engine is not None and engine.quick and as_made and self.follows_map:
-            return engine.quick_astar(algorithm, self, *self._numbers)
-        return None
+    def unedited(self) -> bool:
+        """The moves of a route are its map's."""
+        return is_stock(self.map, self.map.rules)
 
     def compiled_search(self, request: Request) -> Result | None:
         """Search with the kernel, where it gives the same result and saves time."""
@@ -134,7 +131,7 @@ class Route(ABC):
             map.size < LECTURE_SIZED
             or request.kind != "best_first"
             or type(request.weight) not in (int, float)
-            or not (map.fits_floats and self.follows_map)
+            or not map.fits_floats
             or (map, self.initial, self.goal) != self._as_made
             or (guide := self._guide(request)) is None
         ):

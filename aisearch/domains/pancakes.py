@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from itertools import pairwise
 
 from aisearch.search.heuristic import ZERO, Heuristic
-from aisearch.search.problem import Successor, is_stock, one_of, whole_number
+from aisearch.search.problem import Successor, brief, is_stock, one_of, whole_number
 
 Pile = tuple[int, ...]
 
@@ -25,7 +25,7 @@ class Pancakes:
 
     def __init__(self, sizes: Iterable[int], cost: str = "size") -> None:
         if not isinstance(sizes, Iterable) or not hasattr(sizes, "__len__"):
-            raise ValueError(f"{sizes!r} is no stack. Give a list such as [3, 1, 4, 2].")
+            raise ValueError(f"{brief(sizes)} is no stack. Give a list such as [3, 1, 4, 2].")
         if not 1 <= len(sizes) <= MOST_PANCAKES:  # type: ignore[arg-type]
             raise ValueError(f"A stack has 1 to {MOST_PANCAKES} pancakes.")
         self.initial: Pile = tuple(whole_number(size, "A pancake's size", 1) for size in sizes)
@@ -43,6 +43,10 @@ class Pancakes:
             for count in range(2, len(state) + 1)
         ]
 
+    def unedited(self) -> bool:
+        """The heuristics below are for a goal in order of size."""
+        return self.goal == tuple(range(1, len(self.initial) + 1)) == tuple(sorted(self.initial))
+
     @property
     def predecessors(self) -> Callable[[Pile], list[Successor]] | None:
         """A flip undoes itself. Under a subclass's own rules we cannot tell."""
@@ -56,6 +60,9 @@ class Pancakes:
 
     @property
     def h(self) -> Heuristic:
+        """Under other rules, or another goal, only zero is sure to be admissible."""
+        if not is_stock(self):
+            return ZERO
         return self.largest_out_of_place if self.cost == "size" else self.gap
 
     @property

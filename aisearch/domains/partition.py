@@ -38,14 +38,17 @@ class GraphPartition:
         initial: Iterable[int] | str | None = None,
     ) -> None:
         if not isinstance(graph, nx.Graph):
-            raise ValueError(f"GraphPartition takes a networkx graph, not {type(graph).__name__}.")
+            kind = type(graph).__name__
+            raise ValueError(
+                f"GraphPartition takes a networkx graph or a map's .graph, not {kind}."
+            )
         self.parts = whole_number(parts, "parts", 2)
         if not self.parts <= len(graph) <= MOST_VERTICES:
             raise ValueError(
                 f"The graph has {len(graph):,} vertices; {parts} groups need "
                 f"{parts} to {MOST_VERTICES:,}."
             )
-        self.graph, self.equal_sizes = graph, equal_sizes
+        self.graph, self.equal_sizes = graph, bool(equal_sizes)
         self.vertices: list[Hashable] = list(graph)
         with suppress(TypeError):  # names that have no order keep the graph's
             self.vertices = sorted(graph)
@@ -55,6 +58,9 @@ class GraphPartition:
         self.initial = self.state(in_blocks if initial is None else initial)
         if not self._allowed(self.initial):
             raise ValueError("With equal_sizes, the initial groups may differ by one at most.")
+
+    def __repr__(self) -> str:
+        return f"<partition of {len(self.vertices):,} vertices into {self.parts} groups>"
 
     def state(self, groups: Iterable[int] | str) -> Groups:
         """A state from group numbers, or from digits such as "0100011011"."""

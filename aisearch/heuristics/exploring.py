@@ -15,7 +15,7 @@ from aisearch.domains.grids import DIAGONAL, GridMap
 from aisearch.heuristics.measuring import Progress, number_array
 from aisearch.kernels.map_arrays import AROUND
 from aisearch.search.best_first import greedy
-from aisearch.search.budget import BYTES_PER_NODE
+from aisearch.search.budget import BYTES_PER_NODE, state_bytes
 from aisearch.search.heuristic import Heuristic
 from aisearch.search.problem import State, require_hashable
 from aisearch.search.result import SearchLimitError
@@ -39,7 +39,7 @@ class Walk:
     fan_out: dict[int, int] = field(default_factory=dict)  # of the expanded states, in order
     targets: array = field(default_factory=lambda: array("i"))
     costs: list[float] = field(default_factory=list)
-    state_bytes: int = 0
+    used_bytes: int = 0
 
     def explore(self, limit: int, reversible: bool, guide: Heuristic | None) -> Explored:
         problem = self.problem
@@ -72,7 +72,8 @@ class Walk:
         states, index, fan_out = self.states, self.index, self.fan_out
         targets, costs, produce = self.targets, self.costs, checked_successors(self.problem)
         count, room = len(states), _room(limit)
-        while queue and count <= limit and self.state_bytes + BYTES_PER_EDGE * len(costs) < room:
+        inside = state_bytes(states[0]) - sys.getsizeof(states[0])  # too slow to ask of each
+        while queue and count <= limit and self.used_bytes + BYTES_PER_EDGE * len(costs) < room:
             if (source := queue.popleft()) in fan_out:
                 continue
             successors = produce(states[source])
@@ -86,7 +87,7 @@ class Walk:
                 if target == count:
                     states.append(child)
                     queue.append(target)
-                    self.state_bytes += sys.getsizeof(child)
+                    self.used_bytes += sys.getsizeof(child) + inside
                     count += 1
                 targets.append(target)
                 costs.append(cost)
@@ -101,7 +102,7 @@ class Walk:
 
         def h(state: State) -> float:
             nonlocal room
-            room -= BYTES_PER_NODE + sys.getsizeof(state)
+            room -= BYTES_PER_NODE + state_bytes(state)
             if room < 0:
                 raise MemoryError
             return guide(state)

@@ -20,7 +20,7 @@ from aisearch.domains.maps import Guide, Map, Route
 from aisearch.kernels.map_arrays import AROUND, Layout, graph_layout
 from aisearch.search.budget import QUIET_SECONDS
 from aisearch.search.heuristic import Heuristic
-from aisearch.search.problem import State, whole_number
+from aisearch.search.problem import State, is_stock, whole_number
 
 DEFAULT_COUNT = 16
 DEFAULT_BYTES = 550_000_000  # a huge map gets fewer landmarks by default
@@ -50,7 +50,7 @@ def landmarks(route: Route, count: int | None = None) -> Heuristic:
     """
     if not isinstance(route, Route):
         raise ValueError("landmarks takes a route on a GraphMap or a GridMap: map.route(a, b).")
-    if not route.follows_map:
+    if not is_stock(route):
         raise ValueError("Landmarks measure the map's own moves, and this route has changed them.")
     _, table, symmetric = _landmarks_of(route.map, count)
     number = route.map.number

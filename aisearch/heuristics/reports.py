@@ -10,7 +10,7 @@ import numpy as np
 
 from aisearch.heuristics.space import StateSpace
 from aisearch.search.problem import State, label
-from aisearch.search.result import counted, number_text
+from aisearch.search.result import PLAIN_SIGNS, counted, number_text
 
 T = TypeVar("T")
 
@@ -129,6 +129,9 @@ class Report:
             if example:
                 lines.append(f"    {example.describe(self.problem)}")
         return "\n".join([*lines, *(f"  {note}" for note in self.notes())])
+
+    def __str__(self) -> str:
+        return repr(self).translate(PLAIN_SIGNS)
 
     def _repr_html_(self) -> str | None:
         return illustrate(self)

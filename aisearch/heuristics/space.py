@@ -16,7 +16,7 @@ from aisearch.domains.tiles import SlidingPuzzle
 from aisearch.heuristics.exploring import Walk, read_off_map
 from aisearch.heuristics.measuring import Progress, distances, plain
 from aisearch.search.heuristic import Heuristic
-from aisearch.search.problem import Problem, State, require_problem, whole_number
+from aisearch.search.problem import Problem, State, is_stock, require_problem, whole_number
 
 MAX_STATES = 1024 * 1024
 REMEMBERED_STATES = 1_500_000
@@ -117,27 +117,18 @@ def _puzzle_rules(problem: Any) -> Hashable:
 
     Any other problem can change between two calls without a sign, so it is never remembered.
     """
-    if _follows(problem, SlidingPuzzle) and problem.moves == blank_moves(problem.shape):
+    if not is_stock(problem):
+        return None
+    if isinstance(problem, SlidingPuzzle) and problem.moves == blank_moves(problem.shape):
         return None if problem.unsolvable else (problem.goal, problem.shape)
-    if _follows(problem, Pancakes) and sorted(problem.initial) == sorted(problem.goal):
+    if isinstance(problem, Pancakes):
         return problem.goal, problem.cost
     return None
 
 
 def _is_plain_map(route: Any, max_states: int) -> bool:
     """Is this a route on a map that is large, fits whole, and has none of its rules replaced?"""
-    if not (_follows(route, GridRoute) or _follows(route, GraphRoute)) or not route.follows_map:
+    if not (isinstance(route, GridRoute | GraphRoute) and is_stock(route)):
         return False
     size = route.map.free.sum() if isinstance(route, GridRoute) else len(route.map)
     return route.map.fits_floats and LECTURE_SIZED <= size <= max_states
-
-
-def _follows(problem: Any, kind: Any) -> bool:
-    """Are its moves and its goal test still those that this package wrote for `kind`?"""
-    return all(
-        getattr(method, "__self__", None) is problem
-        and getattr(method, "__func__", None) is getattr(kind, name)
-        and method.__module__.startswith("aisearch.")
-        for name in ("successors", "is_goal")
-        for method in [getattr(problem, name)]
-    )

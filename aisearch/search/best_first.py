@@ -7,12 +7,14 @@ from typing import Any, Unpack
 
 from aisearch.search.budget import Budget, Limits
 from aisearch.search.frontier import Frontier, Priority, RecordingFrontier
-from aisearch.search.heuristic import ZERO, Heuristic, HeuristicLike, as_heuristic
+from aisearch.search.heuristic import ZERO, HeuristicLike, as_heuristic
+from aisearch.search.optimisation import checked_value
 from aisearch.search.problem import (
     Node,
     Problem,
     State,
     Successor,
+    brief,
     cheaper,
     non_negative,
     one_of,
@@ -97,13 +99,10 @@ def weighted_astar(
 def best_first(problem: Problem, f: Priority, **options: Unpack[Options]) -> Result:
     """Search in the order of any priority `f(state, g)`, lowest first."""
     if not callable(f):
-        raise ValueError(f"f is {f!r}; it must be a function f(state, g).")
+        raise ValueError(f"f is {brief(f)}; it must be a function f(state, g).")
 
     def checked_f(state: State, g: float) -> float:
-        value = f(state, g)
-        if not hasattr(value, "__float__") or value != value:
-            raise ValueError(f"f({state!r}, {g}) is {value!r}; it must be a number.")
-        return value
+        return checked_value(f(state, g), state, "The priority f of")
 
     return _checked_search("Best-first", problem, ZERO, 1, checked_f, **options)
 
@@ -126,13 +125,13 @@ def _search(
         result = problem.quick_astar(algorithm)
         if result is not None:
             return result
-    return _checked_search(algorithm, problem, as_heuristic(h, problem), weight, **options)
+    return _checked_search(algorithm, problem, h, weight, **options)
 
 
 def _checked_search(
     algorithm: str,
     problem: Problem,
-    h: Heuristic,
+    h: HeuristicLike,
     weight: float,
     own_f: Priority | None = None,
     /,
@@ -144,6 +143,7 @@ def _checked_search(
     **limits: Unpack[Limits],
 ) -> Result:
     require_problem(problem)
+    h = as_heuristic(h, problem)
     if duplicates is None:
         # With a consistent h, weighted A* keeps its bound without reopening.
         duplicates = "skip" if weight == math.inf or (weight > 1 and h.consistent) else "reopen"

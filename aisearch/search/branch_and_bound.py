@@ -7,8 +7,16 @@ from typing import Any, Unpack
 from aisearch.search.budget import Budget, Limits
 from aisearch.search.depth_first import Stack
 from aisearch.search.heuristic import HeuristicLike, as_heuristic
-from aisearch.search.optimisation import Branching, checked_value
-from aisearch.search.problem import Node, Problem, State, cheaper, one_of, require_problem
+from aisearch.search.optimisation import Branching, checked_states, checked_value
+from aisearch.search.problem import (
+    Node,
+    Problem,
+    State,
+    cheaper,
+    one_of,
+    require_parts,
+    require_problem,
+)
 from aisearch.search.result import Result
 from aisearch.search.trace import Trace
 
@@ -89,10 +97,12 @@ class _Choices:
     """A `Branching` problem as a tree of free moves, so that f is its lower bound."""
 
     def __init__(self, problem: Any) -> None:
+        require_parts(problem, "root", "is_complete", "lower_bound", "value")
         self.problem, self.initial, self.is_goal = problem, problem.root, problem.is_complete
 
     def successors(self, partial: State) -> list[tuple[None, State, int]]:
-        return [(None, child, 0) for child in self.problem.branch(partial)]
+        children = checked_states(self.problem.branch(partial), "branch", partial)
+        return [(None, child, 0) for child in children]
 
     def estimate(self, partial: State) -> float:
         judge = self.problem.value if self.is_goal(partial) else self.problem.lower_bound

@@ -12,6 +12,7 @@ DEFAULT_BYTES = 500_000_000
 BYTES_PER_NODE = 330  # a node and its entries in the heap, the frontier and the reached table
 QUIET_SECONDS = 2.0  # a search shorter than this shows no bar
 BAR_SECONDS = 0.2
+NESTS = (tuple, frozenset, list)
 
 
 class Limits(TypedDict, total=False):
@@ -36,10 +37,13 @@ class Budget:
         max_stored: int | Literal["auto"] | None = "auto",
         max_expanded: int | None = None,
         timeout: float | None = None,
+        **unknown: Any,
     ) -> None:
-        self.auto = max_stored == "auto"
+        if unknown:
+            raise ValueError(f"This search has no option {' or '.join(map(repr, unknown))}.")
+        self.auto = isinstance(max_stored, str) and max_stored == "auto"
         self.max_stored: float = (
-            DEFAULT_BYTES // (BYTES_PER_NODE + sys.getsizeof(initial))
+            DEFAULT_BYTES // (BYTES_PER_NODE + state_bytes(initial))
             if self.auto
             else _limit(max_stored, "max_stored")
         )
@@ -68,8 +72,13 @@ class Budget:
             self._stop(
                 result,
                 f"stored more than {self.max_stored:,} nodes, its memory budget (max_stored)",
-                "" if result.iterations else "ida_star needs almost no memory. ",
+                "ida_star needs almost no memory. " if result.duplicates else "",
             )
+        if perf_counter() >= self.next_look:
+            self.check_time(result)
+
+    def check_time(self, result: Result) -> None:
+        """The part of `check` that may be called in the middle of a long expansion."""
         if perf_counter() >= self.next_look:
             if self.seconds >= self.timeout:
                 self._stop(result, f"reached timeout={self.timeout:g} seconds")
@@ -94,6 +103,15 @@ class Budget:
             self._bar = tqdm(desc=result.algorithm, unit=" nodes", unit_scale=True, leave=False)
         self._bar.update(result.generated - self._bar.n)
         self.next_look = min(perf_counter() + BAR_SECONDS, self.started + self.timeout)
+
+
+def state_bytes(state: State, depth: int = 3) -> int:
+    """About the memory of a state, with the rows or sets inside it."""
+    size = sys.getsizeof(state)
+    for part in state if isinstance(state, NESTS) else getattr(state, "__dict__", {}).values():
+        if isinstance(part, NESTS) and depth:
+            size += state_bytes(part, depth - 1)
+    return size
 
 
 def _limit(value: Any, name: str) -> float:

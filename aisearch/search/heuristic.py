@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
-from aisearch.search.problem import State, did_you_mean, non_negative
+from aisearch.search.problem import State, brief, did_you_mean, non_negative
 
 HeuristicLike = Callable[[State], float] | Mapping[State, float] | None
 
@@ -18,6 +19,10 @@ class Heuristic:
     consistent: bool = False  # declared, never guessed: weighted A* relies on it
     form: Any = None  # what a kernel needs to compute the same values, if one can
     parts: tuple["Heuristic", ...] = ()  # the heuristics whose maximum this is
+
+    def __post_init__(self) -> None:
+        if not callable(self.estimate):
+            raise ValueError(f"A Heuristic needs a function, not {brief(self.estimate)}.")
 
     def __call__(self, state: State) -> float:
         return self.estimate(state)
@@ -33,12 +38,16 @@ class Heuristic:
             value = estimate(state)
             if (type(value) is int or type(value) is float) and value >= 0:
                 return value
-            return non_negative(value, f"The heuristic's value for {state!r}")
+            return non_negative(value, f"The heuristic's value for {brief(state)}")
 
         return h
 
 
-ZERO = Heuristic(lambda state: 0, "zero", consistent=True)
+def _zero(state: State) -> int:
+    return 0
+
+
+ZERO = Heuristic(_zero, "zero", consistent=True)
 
 
 def as_heuristic(h: HeuristicLike, problem: Any = None) -> Heuristic:
@@ -52,8 +61,8 @@ def as_heuristic(h: HeuristicLike, problem: Any = None) -> Heuristic:
     if callable(h):
         return Heuristic(h, getattr(h, "__name__", "h"), getattr(h, "consistent", False) is True)
     if hasattr(h, "keys"):
-        return Heuristic(_look_up(h), "table")
-    raise ValueError(f"h is {h!r}; it must be a function of the state, or a mapping.")
+        return Heuristic(partial(_look_up, h), "table")
+    raise ValueError(f"h is {brief(h)}; it must be a function of the state, or a mapping.")
 
 
 def declare_consistent(h: HeuristicLike) -> Heuristic:
@@ -61,12 +70,9 @@ def declare_consistent(h: HeuristicLike) -> Heuristic:
     return replace(as_heuristic(h), consistent=True)
 
 
-def _look_up(table: Mapping[State, float]) -> Callable[[State], float]:
-    def h(state: State) -> float:
-        try:
-            return table[state]
-        except KeyError:
-            near = did_you_mean(state, table.keys())
-            raise ValueError(f"The heuristic table has no value for {state!r}.{near}") from None
-
-    return h
+def _look_up(table: Mapping[State, float], state: State) -> float:
+    try:
+        return table[state]
+    except KeyError:
+        near = did_you_mean(state, table.keys())
+        raise ValueError(f"The heuristic table has no value for {brief(state)}.{near}") from None

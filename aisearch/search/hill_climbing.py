@@ -7,8 +7,16 @@ from typing import Any, Unpack
 
 from aisearch.search.budget import Budget, Limits
 from aisearch.search.heuristic import HeuristicLike, as_heuristic
-from aisearch.search.optimisation import Landscape, checked_value
-from aisearch.search.problem import Node, Problem, State, label, require_problem, whole_number
+from aisearch.search.optimisation import Landscape, checked_states, checked_value
+from aisearch.search.problem import (
+    Node,
+    Problem,
+    State,
+    label,
+    require_parts,
+    require_problem,
+    whole_number,
+)
 from aisearch.search.result import Result
 from aisearch.search.successors import checked_successors
 from aisearch.search.trace import Kind, Step, Trace, TraceNode
@@ -82,8 +90,9 @@ class _Climber:
         if self.wants_state:
             if h is not None:
                 raise ValueError("This problem brings its own value, so it takes no h.")
+            require_parts(problem, "initial")
             self.value = lambda state: checked_value(problem.value(state), state)
-            self.successors = lambda state: [(None, s, 0) for s in problem.neighbours(state)]
+            self.successors = self._nearby
             self.is_goal = lambda state: False
         else:
             require_problem(problem)
@@ -113,8 +122,17 @@ class _Climber:
             node = rng.choice(onward)
         return node
 
+    def _nearby(self, state: State) -> list[Any]:
+        """A landscape's neighbours as free moves. One state may have more than fit in memory."""
+        moves: list[Any] = []
+        for neighbour in checked_states(self.problem.neighbours(state), "neighbours", state):
+            self.budget.check(self.result, len(moves))
+            moves.append((None, neighbour, 0))
+        return moves
+
     def _rank(self, node: Node) -> float:
         """A goal beats any other state, even one where h is zero."""
+        self.budget.check_time(self.result)
         return -math.inf if self.is_goal(node.state) else self.value(node.state)
 
     def _expand(self, node: Node) -> list[Node]:

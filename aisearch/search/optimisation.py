@@ -2,9 +2,11 @@
 
 import random
 from collections.abc import Iterable
+from decimal import Decimal
+from numbers import Real
 from typing import Any, Protocol
 
-from aisearch.search.problem import State
+from aisearch.search.problem import State, brief
 
 
 class Landscape(Protocol):
@@ -35,8 +37,14 @@ class Branching(Protocol):
         """No completion of `partial` has a lower value."""
 
 
-def checked_value(value: Any, state: State) -> float:
+def checked_value(value: Any, state: State, what: str = "The value of") -> Any:
     """A value may be negative, but it must be a number."""
-    if not hasattr(value, "__float__") or value != value:
-        raise ValueError(f"The value of {state!r} is {value!r}; it must be a number.")
+    if not isinstance(value, (int, float, Real, Decimal)) or value != value:
+        raise ValueError(f"{what} {brief(state)} is {brief(value)}; it must be a number.")
     return value
+
+
+def checked_states(states: Any, method: str, state: State) -> Iterable[State]:
+    if not isinstance(states, Iterable):
+        raise ValueError(f"{method}({brief(state)}) returned {brief(states)}, not some states.")
+    return states

@@ -6,6 +6,7 @@ import sys
 import unicodedata
 from collections.abc import Iterable
 from decimal import Decimal
+from functools import cache
 from numbers import Integral, Rational, Real
 from typing import Any, Protocol
 
@@ -14,6 +15,14 @@ Action = Any
 Successor = tuple[Action, State, float]
 
 NOISE = 1e-12
+BRIEF = 100  # characters
+# What to do with something that is nearly a problem, by an attribute that gives it away.
+ADVICE = {
+    "route": " Call .route(start, goal) on it first.",
+    "adjacency": " Use GraphMap(graph).route(start, goal).",
+    "lower_bound": " For a best state, use hill_climbing or branch_and_bound.",
+    "__call__": " Call it first.",
+}
 
 
 class Problem(Protocol):
@@ -62,6 +71,12 @@ def cheaper(cost: float, other: float) -> bool:
     return cost < other and not (isinstance(other - cost, float) and other - cost <= NOISE * cost)
 
 
+def brief(value: Any) -> str:
+    """A user's value for an error message, which must stay short whatever they passed."""
+    text = repr(value)
+    return text if len(text) <= BRIEF else text[:BRIEF] + "..."
+
+
 def non_negative(value: Any, what: str) -> Any:
     """`value` as a Python number, since numpy's small integers overflow in sums."""
     if type(value) is float and value >= 0:
@@ -71,8 +86,8 @@ def non_negative(value: Any, what: str) -> Any:
     elif isinstance(value, Real | Decimal) and not isinstance(value, Rational):
         value = float(value)
     if not isinstance(value, Real) or value != value or value < 0:
-        raise ValueError(f"{what} is {value!r}; it must be a number, zero or more.")
-    if not isinstance(value, float) and abs(value) > sys.float_info.max:
+        raise ValueError(f"{what} is {brief(value)}; it must be a number, zero or more.")
+    if not isinstance(value, float) and not value <= sys.float_info.max:
         raise ValueError(f"{what} is too large for a float.")
     return value
 
@@ -80,25 +95,31 @@ def non_negative(value: Any, what: str) -> Any:
 def whole_number(value: Any, what: str, least: int = 0) -> int:
     """`value` as an int, or an error that names `what`."""
     if not isinstance(value, Integral) or int(value) < least:
-        raise ValueError(f"{what} is {value!r}; it must be a whole number, {least} or more.")
+        raise ValueError(f"{what} is {brief(value)}; it must be a whole number, {least} or more.")
     return int(value)
 
 
 def one_of(value: Any, choices: Iterable[str], what: str) -> str:
     """`value` if it is among `choices`, or an error that lists them."""
     if not isinstance(value, str) or value not in choices:
-        raise ValueError(f"{what} is {value!r}; choose from {', '.join(map(repr, choices))}.")
+        raise ValueError(f"{what} is {brief(value)}; choose from {', '.join(map(repr, choices))}.")
     return value
 
 
 def require_problem(problem: Any) -> None:
     """Refuse what is no `Problem`, by naming what it lacks."""
-    for name in ("initial", "is_goal", "successors"):
+    require_parts(problem, "initial", "is_goal", "successors")
+    require_hashable(problem.initial)
+
+
+def require_parts(problem: Any, *names: str) -> None:
+    if isinstance(problem, type):
+        raise ValueError(f"{problem.__name__} is a class. Make a problem by calling it.")
+    for name in names:
         if not hasattr(problem, name):
-            advice = " Call .route(start, goal) on it first." if hasattr(problem, "route") else ""
+            advice = next((text for sign, text in ADVICE.items() if hasattr(problem, sign)), "")
             kind = type(problem).__name__
             raise ValueError(f"This {kind} is not a search problem: it has no `{name}`.{advice}")
-    require_hashable(problem.initial)
 
 
 def require_hashable(state: State) -> None:
@@ -106,16 +127,27 @@ def require_hashable(state: State) -> None:
         hash(state)
     except TypeError:
         raise ValueError(
-            f"The state {state!r} is not hashable. Use tuples, not lists, sets or arrays."
+            f"The state {brief(state)} is not hashable. Use tuples, not lists, sets or arrays."
         ) from None
 
 
-def is_stock(problem: Any) -> bool:
-    """Does `problem` follow this package's rules, with none replaced by its user?"""
-    if not type(problem).__module__.startswith("aisearch."):
-        return False
-    changed = getattr(problem, "__dict__", ())
-    return "successors" not in changed and "is_goal" not in changed
+def is_stock(owner: Any, rules: tuple[str, ...] = ("successors", "is_goal")) -> bool:
+    """Are these methods still the ones that this package wrote?
+
+    Kernels, caches and claims of consistency all rest on that. Where the methods read something
+    else that a user could change, their owner vouches for it with `unedited()`.
+    """
+    kind, own = type(owner), getattr(owner, "__dict__", ())
+    for name in rules:
+        if name in own or not _is_ours(getattr(kind, name, None)):
+            return False
+    return owner.unedited() if hasattr(owner, "unedited") else True
+
+
+@cache
+def _is_ours(function: Any) -> bool:
+    # Not by `__module__`, which a decorator copies to the user's wrapper.
+    return getattr(function, "__globals__", {}).get("__name__", "").startswith("aisearch.domains.")
 
 
 def label(problem: Any, state: State) -> str:

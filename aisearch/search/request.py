@@ -36,9 +36,15 @@ class Request:
         with self.budget:
             if reason := getattr(problem, "unsolvable", None):
                 result = Result(self.algorithm, problem, reason=str(reason))
-            elif compiled and hasattr(problem, "compiled_search") and is_stock(problem):
+            elif compiled and _may_compile(problem):
                 result = problem.compiled_search(self)
             if result is None:
                 result = self.readable(self)
         result.seconds = self.budget.seconds
         return result
+
+
+def _may_compile(problem: Any) -> bool:
+    """A user's subclass always runs as it is written."""
+    ours = type(problem).__module__.startswith("aisearch.")
+    return ours and hasattr(problem, "compiled_search") and is_stock(problem)

@@ -10,6 +10,8 @@ from aisearch.search.trace import Trace
 
 NO_PATH = "No path leads from the start to a goal."
 SHOWN_STATES = 12
+# For print(), whose output on Windows may go to a file or a pipe that cannot take these signs.
+PLAIN_SIGNS = str.maketrans({"→": "->", "≤": "<=", "∞": "inf", "…": "...", "✓": "+", "✗": "x"})
 
 
 class Iteration(NamedTuple):
@@ -57,6 +59,9 @@ class Result:
 
     def __repr__(self) -> str:
         return "\n".join([self.algorithm, *(f"  {name}: {text}" for name, text in self._rows())])
+
+    def __str__(self) -> str:
+        return repr(self).translate(PLAIN_SIGNS)
 
     def _repr_html_(self) -> str:
         left = 'style="text-align:left"'

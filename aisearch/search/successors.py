@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from itertools import islice
 from typing import Any
 
-from aisearch.search.problem import Problem, State, Successor, non_negative, require_hashable
+from aisearch.search.problem import Problem, State, Successor, brief, non_negative, require_hashable
 
 MOST_SUCCESSORS = 5_000_000  # so that an endless generator cannot fill the memory
 
@@ -34,18 +34,22 @@ def checked_successors(problem: Problem) -> Callable[[State], list[Successor]]:
 
 def _as_list(produced: Any, state: State) -> list[Successor]:
     if not isinstance(produced, Iterable):
-        raise ValueError(f"successors({state!r}) returned {produced!r}, not a list of successors.")
+        raise ValueError(
+            f"successors({brief(state)}) returned {brief(produced)}, not a list of successors."
+        )
     successors = list(islice(produced, MOST_SUCCESSORS))
     if len(successors) == MOST_SUCCESSORS:
-        raise ValueError(f"{state!r} has {MOST_SUCCESSORS:,} successors or more; that is too many.")
+        raise ValueError(
+            f"{brief(state)} has {MOST_SUCCESSORS:,} successors or more; that is too many."
+        )
     return successors
 
 
 def _plain(successor: Any, state: State) -> Successor:
     if not isinstance(successor, tuple | list) or len(successor) != 3:
         raise ValueError(
-            f"successors({state!r}) gave {successor!r}; each must be (action, state, cost)."
+            f"successors({brief(state)}) gave {brief(successor)}, not (action, state, cost)."
         )
     action, child, cost = successor
     require_hashable(child)
-    return action, child, non_negative(cost, f"The cost from {state!r} to {child!r}")
+    return action, child, non_negative(cost, f"The cost from {brief(state)} to {brief(child)}")

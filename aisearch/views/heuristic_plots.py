@@ -2,6 +2,7 @@
 
 import math
 import random
+from collections.abc import Iterable
 from itertools import accumulate, pairwise
 from statistics import mean
 from types import SimpleNamespace
@@ -71,6 +72,8 @@ def plot_f_along_path(
     Under a consistent heuristic f never falls. Under an admissible one it stays at or below C*.
     """
     named, level = _named(problem, heuristics), "C*" if path is None else "the path's cost"
+    if not isinstance(path, Iterable | None):
+        raise ValueError("path must be a list of states, such as a result's path.")
     path = _cheapest_path(problem) if path is None else list(path)
     g = list(accumulate((_step_cost(problem, *edge) for edge in pairwise(path)), initial=0))
     fig, ax = figure(7.4)
@@ -134,8 +137,8 @@ def plot_nodes_against_depth(
 
     A curve ends where one search passes 30,000 expansions.
     """
-    named, space, rng = _named(problem, heuristics), whole_space(problem), random.Random(seed)
-    starts = whole_number(starts, "starts", 1)
+    starts, rng = whole_number(starts, "starts", 1), random.Random(whole_number(seed, "seed"))
+    named, space = _named(problem, heuristics), whole_space(problem)
     live = np.flatnonzero((space.h_star > 0) & (space.h_star < math.inf))
     if not len(live):
         raise ValueError("No state of this problem is away from a goal and able to reach one.")

@@ -40,7 +40,7 @@ def drag_heuristic(route: Any, h: HeuristicLike = None, consistency: bool = Fals
     }
     truth = {state: number_text(first.space.h_star[n]) for state, n in index.items()}
     reopen = widgets.Checkbox(True, description="Reopen states", indent=False)
-    controls, out = [*sliders.values(), *[reopen] * consistency], widgets.HTML()
+    controls, out = [*sliders.values(), *[reopen] * bool(consistency)], widgets.HTML()
     keys = {"path": "the path that A* returns", "bad": "h > h*"}
     if consistency:
         keys["bad"] += ", or an inconsistent edge"
