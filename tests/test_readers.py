@@ -73,6 +73,12 @@ ABC = both_ways({("A", "B"): 2.5, ("B", "C"): 3, ("A", "C"): 7})
         "# from to cost\nA B 2.5 # short\nB  C\t3\n\n#A D 1\nA C 7\n",
         "A B\t2.5\nB C 3\nA\t\tC\t7",
         "A,\tB,\t2.5\nB,\tC,\t3\nA,\tC,\t7",
+        "Delta roads\nA B 2.5\nB C 3\nA C 7",
+        "Delta roads,,\nA,B,2.5\nB,C,3\nA,C,7",
+        "Delta roads, 2024\nA,B,2.5\nB,C,3\nA,C,7",
+        "Delta roads, in km\nA,B,2.5\nB,C,3\nA,C,7",
+        "Drawn by:,Lan\nA,B,2.5\nB,C,3\nA,C,7",
+        "Roads,Delta\nMistä,Minne,Hinta\nA,B,2.5\nB,C,3\nA,C,7",
         "From A to C\nA B 2.5\nB C 3\nA C 7",
         "Roads of the delta, 2024\nfrom to cost (km)\nA B 2.5\nB C 3\nA C 7",
         "From,A,To,C\nfrom,to,cost,note\nA,B,2.5,\nB,C,3,\nA,C,7,",
@@ -138,6 +144,12 @@ def test_names_and_numbers_read_as_typed(save, text, edges):
         ("A,B\nB,C,3\nC,D,4", ["line 1", "missing"]),
         ("A,B,\nC,D,3\nD,B,4", ["line 1", "missing"]),
         ("A B\nB C\nC D 4", ["line 1", "missing"]),
+        ("X,Y\nA,B,3\nB,C,4", ["line 1", "missing", "'# '"]),
+        ("Roads\n\nNew York;Rio de Janeiro;\nA;B;3\nB;C;4", ["line 3", "missing"]),
+        ("X\tY\nA\tB\t3\nB\tC\t4", ["line 1", "missing"]),
+        ("1001,1002\n1003,1004,3\n1004,1005,4\n1005,1006,4", ["line 1", "missing"]),
+        ("8 9\n1 2 3\n2 3 4\n3 4 5", ["line 1", "missing"]),
+        ("u,v,oneway,km\nA,B,yes,1\nC,D,no,2\nD,C,yes,3", ["line 4", "2 on line 3"]),
         ("A,B,1\nC,D\nE,F", ["line 2", "missing"]),
         ("S: A B\nA: G", ["line 1", "neighbours"]),
         ("S: A 1, B 3\nA: G 2, B 1", ["line 1", "neighbours"]),
@@ -171,6 +183,16 @@ def test_names_and_numbers_read_as_typed(save, text, edges):
 def test_doubtful_graphs_are_refused(save, text, clues):
     message = refusal(read_graph, save(text))
     assert all(clue in message for clue in ["file.txt", *clues]), message
+
+
+def test_a_long_table_is_as_carefully_read_at_its_end(save):
+    top = 'from,to,cost,note\nA,B,1.414,"two\nlines"\n\n'
+    top += "".join(f"n{i},n{i + 1},{i}.5\n" for i in range(9000))
+    graph = read_graph(save(top + "# more\nA , Hà\u00a0Nội,2e1 # far"))
+    assert (len(graph), graph["n8999"]["n9000"]) == (9004, {"weight": 8999.5})
+    assert dict(graph["A"]) == {"B": {"weight": 1.414}, "Hà Nội": {"weight": 20}}
+    for last in ["A,C,x", "A,,1", "B,A,2", '"A,C,1', "A,C,1,2,3"]:
+        assert "line 9005:" in refusal(read_graph, save(top + last))
 
 
 def test_direction_and_cost_can_be_chosen(save):

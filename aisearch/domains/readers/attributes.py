@@ -2,16 +2,15 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable
 from functools import lru_cache
-from itertools import chain
 from math import inf
 from typing import Any
 
 from aisearch.domains.readers.files import FileError, show
 from aisearch.domains.readers.headers import COST_WORDS, ROW_NUMBERS, X_WORDS, Y_WORDS
 from aisearch.domains.readers.network import Network
-from aisearch.domains.readers.values import Numbers, is_number, keyword
+from aisearch.domains.readers.values import About, is_number, keyword, read_column, tidy
 
 _USUAL_COSTS = ["weight", "cost", "length", "distance"]  # the first that a file has is the cost
 _CRS_IN_DEGREES = re.compile(r"(\+init=)?epsg:4326|wgs ?84|\+proj=longlat.*", re.IGNORECASE)
@@ -64,23 +63,23 @@ class Collector:
         return word in COST_WORDS or is_number(str(value).strip())
 
     def finish(self, directed: bool, crs: Any) -> Network:
-        network = self.network
-        network.names, network.directed = list(self.index), directed
-        for name in network.names:
+        network, names = self.network, list(self.index)
+        network.names, network.directed = names, directed
+        for name in names:
             if name not in self.declared:
                 raise FileError(f"an edge ends at {show(name)}, which is not among the nodes.")
-        if len(self.places) == len(network.names):
-            numbers = _numbers(chain.from_iterable(self.places.values()))
-            network.xy = []
-            for number, name in enumerate(network.names):
-                x, y = self.places.pop(number)
-                what = f"a coordinate of {show(name)}"
-                network.xy.append((_read(numbers, x, what), _read(numbers, y, what)))
+        if len(self.places) == len(names):
+            typed = [value for node in range(len(names)) for value in self.places.pop(node)]
+            xy = _numbers(typed, lambda i: (None, f"a coordinate of {show(names[i // 2])}"), False)
+            network.xy = list(zip(xy[::2], xy[1::2], strict=True))
             network.geographic |= bool(_CRS_IN_DEGREES.fullmatch(str(crs).strip()))
         else:
             network.geographic = False
         if (cost := self._cost_name()) is not None:
-            self._fill_costs(cost)
+            typed = list(map(self.columns[cost].get, range(len(network.costs))))
+            network.costs = _numbers(
+                typed, lambda i: (None, f"from {network.ends(i)}, {show(cost)}"), True
+            )
         return network
 
     def _cost_name(self) -> str | None:
@@ -93,33 +92,18 @@ class Collector:
             raise FileError(f"the attributes {show(names)} could each be the cost. {advice}")
         return next(iter(usual or names), None)
 
-    def _fill_costs(self, name: str) -> None:
-        network = self.network
-        values: Any = self.columns[name]
-        numbers = _numbers(values.values())
-        what = show(name)
-        for edge, (u, v) in enumerate(zip(network.sources, network.targets, strict=True)):
-            value = values.get(edge)
-            try:
-                is_ready = isinstance(value, float) and 0 <= value < inf
-                network.costs[edge] = value if is_ready else numbers.cost(_text(value), None, what)
-            except FileError as error:
-                ends = f"{show(network.names[u])} to {show(network.names[v])}"
-                raise FileError(f"from {ends}, {error}") from None
-
 
 @lru_cache(maxsize=1024)
 def _axes(words: tuple[str, ...]) -> tuple[str, str] | None:
     return next(((x, y) for x in X_WORDS for y in Y_WORDS if x in words and y in words), None)
 
 
-def _numbers(values: Iterable[Any]) -> Numbers:
-    return Numbers(value for value in values if isinstance(value, str))
-
-
-def _read(numbers: Numbers, value: Any, what: str) -> float:
-    return value if isinstance(value, float) else numbers.read(_text(value), None, what)
-
-
-def _text(value: Any) -> str:
-    return "" if value is None else str(value).strip()
+def _numbers(values: list[Any], about: About, costs: bool) -> list[float]:
+    """The values, with those that are not yet usable floats read as a column of text."""
+    todo = [i for i, v in enumerate(values) if type(v) is not float or (costs and not 0 <= v < inf)]
+    texts = ["" if values[i] is None else tidy(str(values[i])) for i in todo]
+    for i, number in zip(
+        todo, read_column(texts, "", lambda i: about(todo[i]), costs), strict=True
+    ):
+        values[i] = number
+    return values

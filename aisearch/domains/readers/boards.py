@@ -4,7 +4,7 @@ import math
 import re
 
 from aisearch.domains.readers.files import FileError, FilePath, fault, reading, show
-from aisearch.domains.readers.tables import WORKBOOKS, Row, read_table
+from aisearch.domains.readers.tables import WORKBOOKS, Row, Rows, read_table
 
 MAX_BOARD_BYTES = 1_000_000
 _BLANKS = {"", "_", "__", "-", "--", ".", "*", "x", "b", "□", "blank"}
@@ -36,7 +36,7 @@ def read_board(path: FilePath, *, sheet: str | None = None) -> list[list[int]]:
         return [[_tile(row.cell(i), row.line) for i in range(width)] for row in rows]
 
 
-def _board_rows(rows: list[Row]) -> list[Row]:
+def _board_rows(rows: Rows) -> list[Row]:
     """The rows under any title, also where they are written with brackets or parted by slashes."""
     found: list[Row] = []
     for line, cells in rows:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -53,10 +54,15 @@ def reading(path: FilePath, max_bytes: int = MAX_BYTES) -> Iterator[Path]:
 _NOT_TEXT = "this is not UTF-8 text. Save it as UTF-8 text, or a table as 'CSV UTF-8' or .xlsx."
 
 
+def text_blocks(file: Path) -> Iterator[list[str]]:
+    """The lines of a text file, some thousands at a time."""
+    with file.open(encoding="utf-8-sig") as stream:
+        while lines := stream.readlines(50_000):
+            if "\0" in "".join(lines):
+                raise FileError(_NOT_TEXT)
+            yield lines
+
+
 def text_lines(file: Path) -> Iterator[tuple[int, str]]:
     """The lines of a text file with their numbers, one at a time."""
-    with file.open(encoding="utf-8-sig") as stream:
-        for number, line in enumerate(stream, 1):
-            if "\0" in line:
-                raise FileError(_NOT_TEXT)
-            yield number, line.rstrip("\n")
+    return enumerate((line.rstrip("\n") for line in chain.from_iterable(text_blocks(file))), 1)

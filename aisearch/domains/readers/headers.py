@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from aisearch.domains.readers.files import fault, show
-from aisearch.domains.readers.tables import Row, without_margin
+from aisearch.domains.readers.tables import Row, Rows
 from aisearch.domains.readers.values import is_number, keyword, tidy
 
 MAX_TITLE_ROWS = 30
@@ -26,7 +26,7 @@ def ends_named(row: Row) -> list[int]:
     return ends if len(ends) == 2 and not any(map(is_number, row.cells)) else []
 
 
-def first_numeric(rows: list[Row], width: int) -> int | None:
+def first_numeric(rows: Rows, width: int) -> int | None:
     """The index of the first row that has a number after a name, and is not a short title."""
     for index, row in enumerate(rows[:MAX_TITLE_ROWS]):
         if row.width >= width and any(map(is_number, row.cells[1:])):
@@ -34,15 +34,17 @@ def first_numeric(rows: list[Row], width: int) -> int | None:
     return None
 
 
-def split_at(rows: list[Row], start: int, header: Row | None) -> tuple[Row | None, list[Row]]:
+def split_at(rows: Rows, start: int, header: Row | None) -> tuple[Row | None, Rows]:
     """The header and the data from `start` on, which may be further right than the title."""
-    if not rows[start:]:
-        raise fault(rows[-1].line, "there is no data under this header.")
     if header is None:
-        return None, without_margin(rows[start:])
-    header, *data = without_margin([header, *rows[start:]])
+        return None, rows[start:].without_margin()
+    rows = Rows([header.line, *rows.lines[start:]], [header.cells, *rows.cells[start:]])
+    rows = rows.without_margin()
     # Some exports repeat the header on each page.
-    return header, [row for row in data if row.cells != header.cells]
+    data = rows.where(list(map(rows.cells[0].__ne__, rows.cells)))
+    if not data:
+        raise fault(rows[-1].line, "there is no data under this header.")
+    return rows[0], data
 
 
 def could_head_numbers(cell: str) -> bool:
@@ -68,7 +70,7 @@ def named_column(header: Row | None, name: str, line: int) -> int:
 
 
 def number_column(
-    header: Row, data: list[Row], taken: list[int], words: list[str], option: str
+    header: Row, data: Rows, taken: list[int], words: list[str], option: str
 ) -> int | None:
     """The one column, of those not taken, that is headed by one of `words` or holds numbers.
 
@@ -82,7 +84,7 @@ def number_column(
             column
             for column in free
             if keyword(header.cells[column]) in words
-            or (column not in serial and any(is_number(row.cell(column)) for row in data))
+            or (column not in serial and any(map(is_number, set(data.column(column)))))
         ]
         or [column for column in free if column not in serial and _has_digits(data, column)]
         or [column for column in free if not header.cells[column] and column > max(taken)]
@@ -94,16 +96,16 @@ def number_column(
     return found[0] if found else None
 
 
-def _has_digits(data: list[Row], column: int) -> bool:
-    return any(character.isdigit() for row in data for character in row.cell(column))
+def _has_digits(data: Rows, column: int) -> bool:
+    return any(map(str.isdigit, set("".join(data.column(column)))))
 
 
-def refuse_extra_cells(data: list[Row], width: int, layout: str) -> None:
-    for row in data:
-        if len(row.cells) > width and row.width > width:
+def refuse_extra_cells(data: Rows, width: int, layout: str) -> None:
+    for line, cells in zip(data.lines, data.cells, strict=True):
+        if len(cells) > width and (filled := Row(line, cells).width) > width:
             raise fault(
-                row.line,
-                f"{show(row.cells[: row.width])} has {row.width} cells, not {width}. Write {layout}"
+                line,
+                f"{show(cells[:filled])} has {filled} cells, not {width}. Write {layout}"
                 " with quotes around a name or number that holds the separator, and give any"
                 " further column a heading.",
             )

@@ -1,12 +1,12 @@
 """A graph from an adjacency matrix."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 from aisearch.domains.readers.files import check_size, fault, show
 from aisearch.domains.readers.headers import MAX_TITLE_ROWS, ends_named
 from aisearch.domains.readers.network import Network
-from aisearch.domains.readers.tables import Row, Table, usual_width, without_margin
+from aisearch.domains.readers.tables import Row, Rows, Table, usual_width
 from aisearch.domains.readers.values import Numbers, checked_names, is_number
 
 MAX_MATRIX_EDGES = 5_000_000
@@ -15,7 +15,7 @@ _NO_EDGE = {"", "-", "–", "—", "−", ".", "_", "x", "∞", "inf", "infinity
 
 class Matrix(NamedTuple):
     names: list[Hashable]
-    rows: list[Row]  # in the order of the names, and without them
+    rows: Sequence[Row]  # in the order of the names, and without them
 
 
 def find_matrix(table: Table) -> Matrix | None:
@@ -25,7 +25,7 @@ def find_matrix(table: Table) -> Matrix | None:
         if row.width < 2:
             continue
         if len(rows) - index <= 2 * row.width + 1:
-            header, *body = without_margin(rows[index:])
+            header, *body = rows[index:].without_margin()
             if matrix := _labelled(header, body, padded=not table.separator):
                 return matrix
             if not ends_named(row) and (matrix := _headed(header, body)):
@@ -35,7 +35,7 @@ def find_matrix(table: Table) -> Matrix | None:
         if all(map(_is_entry, row.cells)):
             if row.cells[: row.width] == (str(len(rows) - index - 1),) * 2:
                 continue  # a size line, "5 5"
-            return _unlabelled(without_margin(rows[index:]), rows[index - 1] if index else None)
+            return _unlabelled(rows[index:].without_margin(), rows[index - 1] if index else None)
     return None
 
 
@@ -51,7 +51,7 @@ def _is_gap(cell: str) -> bool:
     return cell.casefold() in _NO_EDGE or _is_zero(cell)
 
 
-def _first_loop(rows: list[Row]) -> Row | None:
+def _first_loop(rows: Sequence[Row]) -> Row | None:
     return next((row for i, row in enumerate(rows) if not _is_gap(row.cell(i))), None)
 
 
@@ -62,7 +62,7 @@ def _headed(header: Row, body: list[Row]) -> Matrix | None:
         return None
     if not all(_is_entry(row.cells[0]) for row in body):
         return None
-    return Matrix(checked_names(dict.fromkeys(top, header.line)), body)
+    return Matrix(checked_names(top, lambda _: header.line), body)
 
 
 def _labelled(header: Row, body: list[Row], padded: bool) -> Matrix | None:
@@ -95,11 +95,11 @@ def _labelled(header: Row, body: list[Row], padded: bool) -> Matrix | None:
     for i, name in enumerate(names, 1):
         if name not in by_name or column[name] != i:
             raise fault(header.line, f"the column {show(name)} needs one row, and one column.")
-    nodes = checked_names({name: by_name[name].line for name in names})
+    nodes = checked_names(names, lambda name: by_name[name].line)
     return Matrix(nodes, [by_name[name] for name in names])
 
 
-def _unlabelled(rows: list[Row], above: Row | None) -> Matrix | None:
+def _unlabelled(rows: Rows, above: Row | None) -> Matrix | None:
     width, loop = usual_width(rows), _first_loop(rows)
     # Three numbers in a row are an edge, unless they make a square with an empty diagonal.
     if width <= 3 and (loop or len(rows) not in (width, len(rows[0].cells))):
@@ -137,14 +137,14 @@ def matrix_network(matrix: Matrix, separator: str, directed: bool) -> Network:
     return network
 
 
-def _costs(rows: list[Row], separator: str) -> dict[tuple[int, int], float]:
+def _costs(rows: Sequence[Row], separator: str) -> dict[tuple[int, int], float]:
     """The entries that are edges, by row and column."""
     size = len(rows)
     for row in rows:
         if len(row.cells) < size or row.width > size:
             message = f"this row has {row.width} entries, but a matrix of {size} rows needs {size}."
             raise fault(row.line, f"{message} Write 0 where there is no edge.")
-    texts = {cell for row in rows for cell in row.cells}
+    texts = set().union(*(row.cells for row in rows))
     numbers = Numbers(texts, separator)
     gaps = {text: _is_zero(text) for text in texts if _is_gap(text)}
     costs: dict[tuple[int, int], float] = {}

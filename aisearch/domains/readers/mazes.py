@@ -14,7 +14,7 @@ from aisearch.domains.readers.files import (
     show,
     text_lines,
 )
-from aisearch.domains.readers.tables import WORKBOOKS, Row, sheet_rows, split_lines
+from aisearch.domains.readers.tables import WORKBOOKS, Rows, collect, sheet_rows, split_lines
 from aisearch.domains.readers.values import Numbers
 
 if TYPE_CHECKING:
@@ -89,7 +89,8 @@ def _text_rows(lines: Lines) -> Lines:
     last = next((text for _, text in reversed(lines) if text.strip() and not _is_prose(text)), "")
     for mark in ",;\t":
         if mark in last and all(len(cell.strip(' "')) < 2 for cell in last.split(mark)):
-            return _drawn(list(split_lines(lines, mark)))
+            numbers, cells = zip(*lines, strict=True)
+            return _drawn(collect(split_lines(cells, mark, numbers)))
     lines = _without_prose(lines)
     texts = [text.rstrip() for text in dedent("\n".join(text for _, text in lines)).split("\n")]
     if any("." in text or "0" in text for text in texts) and not any(
@@ -103,7 +104,7 @@ def _text_rows(lines: Lines) -> Lines:
     return _padded(lines)
 
 
-def _drawn(rows: list[Row]) -> Lines:
+def _drawn(rows: Rows) -> Lines:
     """A maze with each cell in a cell of a table, where an empty one is floor."""
     lines: Lines = []
     for line, cells in rows:

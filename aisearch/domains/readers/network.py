@@ -3,10 +3,12 @@
 from array import array
 from collections.abc import Hashable
 from dataclasses import dataclass, field
+from itertools import compress, count
+from operator import ne
 
 import networkx as nx
 
-from aisearch.domains.readers.files import check_size
+from aisearch.domains.readers.files import check_size, show
 
 MAX_NODES = 5_000_000
 MAX_EDGES = 15_000_000
@@ -33,20 +35,23 @@ class Network:
         self.targets.append(target)
         self.costs.append(cost)
 
+    def ends(self, edge: int) -> str:
+        return f"{show(self.names[self.sources[edge]])} to {show(self.names[self.targets[edge]])}"
+
     def check_size(self) -> None:
         check_size(len(self.names), MAX_NODES, "nodes")
         check_size(len(self.costs), MAX_EDGES, "edges")
 
     def contradiction(self) -> tuple[int, int] | None:
         """The first two edges that join the same nodes at different costs."""
-        first: dict[int, int] = {}
-        size = len(self.names)
-        for edge, (u, v) in enumerate(zip(self.sources, self.targets, strict=True)):
-            pair = u * size + v if self.directed or u < v else v * size + u
-            earlier = first.setdefault(pair, edge)
-            if self.costs[earlier] != self.costs[edge]:
-                return earlier, edge
-        return None
+        size, directed = len(self.names), self.directed
+        ends = zip(self.sources, self.targets, strict=True)
+        pairs = [u * size + v if directed or u < v else v * size + u for u, v in ends]
+        first_cost = dict(zip(reversed(pairs), reversed(self.costs), strict=True))
+        if len(first_cost) == len(pairs):
+            return None
+        clashes = compress(count(), map(ne, map(first_cost.get, pairs), self.costs))
+        return next(((pairs.index(pairs[edge]), edge) for edge in clashes), None)
 
     def graph(self) -> nx.Graph:
         """The networkx graph. Of parallel edges it has the cheapest, as a shortest path would."""

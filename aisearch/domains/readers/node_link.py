@@ -42,11 +42,8 @@ def node_link_network(file: Path, directed: bool, weight: str | None) -> Network
         bool(directed), about.get("crs") if isinstance(about, dict) else None
     )
     if document.get("multigraph") is not True and (pair := network.contradiction()):
-        u, v = (network.names[ends[pair[0]]] for ends in (network.sources, network.targets))
-        raise FileError(
-            f"there are two costs between {show(u)} and {show(v)}. "
-            'Keep one, or set "directed" or "multigraph" to true.'
-        )
+        advice = 'Keep one, or set "directed" or "multigraph" to true.'
+        raise FileError(f"there are two costs from {network.ends(pair[0])}. {advice}")
     return network
 
 

@@ -1,14 +1,23 @@
 """Tables with one node in each row: heuristic values, and positions."""
 
 from collections.abc import Hashable
+from itertools import islice
 from math import isclose
 from pathlib import Path
 
 from aisearch.domains.readers import headers
 from aisearch.domains.readers.files import FileError, FilePath, fault, reading, show
 from aisearch.domains.readers.headers import X_WORDS, Y_WORDS
-from aisearch.domains.readers.tables import SPACE, Row, Table, read_table, usual_width
-from aisearch.domains.readers.values import Numbers, checked_names, is_number, keyword
+from aisearch.domains.readers.tables import (
+    SPACE,
+    Row,
+    Rows,
+    Table,
+    collect,
+    read_table,
+    usual_width,
+)
+from aisearch.domains.readers.values import checked_names, is_number, keyword, read_column
 
 _H_WORDS = ["h", "heuristic", "hn", "hsld", "estimate", "distance", "value"]
 _NAME_WORDS = ["name", "node", "state", "city", "town", "vertex"]
@@ -55,7 +64,8 @@ def table_positions(file: Path) -> tuple[dict[Hashable, list[float]], bool]:
     header, data = _find_data(table, numbers=2)
     axes = headers.columns_called(header, X_WORDS)[:1] + headers.columns_called(header, Y_WORDS)[:1]
     if len(axes) < 2:
-        headers.refuse_extra_cells([header or data[0], *data], 3, "the header 'name,x,y',")
+        for rows in (collect([header or data[0]]), data):
+            headers.refuse_extra_cells(rows, 3, "the header 'name,x,y',")
         axes = [1, 2]
     headers.refuse_extra_cells(data, header.width if header else 3, "'name,x,y',")
     name = _name_column(header, data, axes)
@@ -65,21 +75,21 @@ def table_positions(file: Path) -> tuple[dict[Hashable, list[float]], bool]:
 
 def _upright(table: Table) -> Table:
     """A table with a row of names above a row of values, turned to have a node in each row."""
-    wide = [row for row in table.rows if row.width > 1]
+    wide = list(islice((row for row in table.rows if row.width > 1), 3))
     if len(wide) != 2 or wide[1].width < 3 or not all(map(is_number, wide[1].cells[1:3])):
         return table
     names, values = wide
     if table.separator == SPACE and names.width != values.width:
         return table
     columns = range(max(names.width, values.width))
-    return Table([Row(values.line, (names.cell(i), values.cell(i))) for i in columns], "")
+    return Table(collect((values.line, (names.cell(i), values.cell(i))) for i in columns), "")
 
 
-def _find_data(table: Table, numbers: int) -> tuple[Row | None, list[Row]]:
+def _find_data(table: Table, numbers: int) -> tuple[Row | None, Rows]:
     """The header, if there is one, and the rows of a name and so many numbers."""
     rows = table.rows
     if table.separator == SPACE:
-        rows = [_join_name(row) for row in rows]
+        rows = collect(map(_join_name, rows))
     width = usual_width(rows)
     start = next(
         (
@@ -114,7 +124,7 @@ def _join_name(row: Row) -> Row:
     return Row(row.line, (" ".join(row.cells[:words]), *row.cells[words:])) if words > 1 else row
 
 
-def _name_column(header: Row | None, data: list[Row], taken: list[int]) -> int:
+def _name_column(header: Row | None, data: Rows, taken: list[int]) -> int:
     free = [column for column in range(header.width if header else 1) if column not in taken]
     named = [column for column in headers.columns_called(header, _NAME_WORDS) if column in free]
     serial = headers.columns_called(header, headers.ROW_NUMBERS)
@@ -125,23 +135,28 @@ def _name_column(header: Row | None, data: list[Row], taken: list[int]) -> int:
 
 
 def _by_name(
-    data: list[Row],
+    data: Rows,
     name: int,
     columns: list[int],
     separator: str,
     what: str,
     lowest: float = float("-inf"),
 ) -> dict[Hashable, list[float]]:
-    first_lines = {row.cell(name): row.line for row in reversed(data)}
-    node = dict(zip(first_lines, checked_names(first_lines), strict=True))
-    numbers = Numbers((row.cell(column) for row in data for column in columns), separator)
+    names, width = data.column(name), len(columns)
+    first_lines = dict(zip(reversed(names), reversed(data.lines), strict=True))
+    node = dict(zip(first_lines, checked_names(first_lines, first_lines.__getitem__), strict=True))
+    numbers = read_column(
+        data.column(*columns),
+        separator,
+        lambda i: (data.lines[i // width], f"{what} of {show(names[i // width])}"),
+        costs=False,
+    )
     found: dict[Hashable, list[float]] = {}
-    for row in data:
-        text = row.cell(name)
-        about = f"{what} of {show(text)}"
-        values = [numbers.read(row.cell(column), row.line, about) for column in columns]
+    for i, (line, text) in enumerate(zip(data.lines, names, strict=True)):
+        values = numbers[i * width : (i + 1) * width]
         if min(values) < lowest:
-            raise fault(row.line, f"{about} is {min(values)}, but must not be negative.")
+            raise fault(line, f"{what} of {show(text)} is {min(values)}, but must not be negative.")
         if found.setdefault(node[text], values) != values:
-            raise fault(row.line, f"{about} differs on line {first_lines[text]}. Keep one of them.")
+            about = f"{what} of {show(text)} differs on line {first_lines[text]}"
+            raise fault(line, f"{about}. Keep one of them.")
     return found

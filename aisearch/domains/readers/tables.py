@@ -3,14 +3,16 @@
 import csv
 import re
 import warnings
+from array import array
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from itertools import chain, compress, islice, tee
 from pathlib import Path
 from sys import intern
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from aisearch.domains.readers.files import FileError, check_size, fault, show, text_lines
+from aisearch.domains.readers.files import FileError, check_size, fault, show, text_blocks
 from aisearch.domains.readers.values import tidy
 
 MAX_TABLE_BYTES = 250_000_000
@@ -27,11 +29,14 @@ _CELL = {
 # "#1" and a spreadsheet's "#N/A" or "#REF!" are not comments: dropping them would lose a row.
 _HASH = r"#(?!\d|N/A|[A-Z/0]+[!?])"
 _COMMENT = re.compile(
-    rf'^\s*(?:{_HASH}|"# |//|%[%\s]).*'  # a whole line
-    rf'|(?<=[\d_])\s+{_HASH}[^"]{{0,200}}$|\s#\s[^",;\t]{{0,200}}$'  # the end of one
+    rf'^\s*(?:{_HASH}|"# |//|%(?:%|[^\S\n])).*'  # a whole line
+    rf'|(?<=[\d_])\s+{_HASH}[^"\n]{{0,200}}$|\s#[^\S\n][^",;\t\n]{{0,200}}$'  # the end of one
 )
-_RULE = re.compile(r"[-=+|:\s]{3,}|```\w*")  # as in a table copied from Markdown
-_NETWORKX_WEIGHT = re.compile(r" \{(?:'weight':( [^,{}]*))?\}$")
+_NOT_CONTENT = [
+    (["#", "//", "%"], _COMMENT, ""),
+    (["}"], re.compile(r" \{(?:'weight':( [^,{}]*))?\}$"), r"\1"),  # as networkx writes a cost
+    (["---", "===", "```"], re.compile(r"^(?:(?=.*(?:---|===))[-=+|:\s]+|```\w*)$"), ""),  # a rule
+]
 
 
 class Row(NamedTuple):
@@ -50,8 +55,35 @@ class Row(NamedTuple):
         return width
 
 
+class Rows(Sequence[Row]):
+    """A table's cells, to be worked on by column. A `Row` is made only when one is asked for."""
+
+    def __init__(self, lines: Sequence[int], cells: Sequence[tuple[str, ...]]) -> None:
+        self.lines, self.cells = lines, cells
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def __getitem__(self, index: Any) -> Any:
+        return (Rows if isinstance(index, slice) else Row)(self.lines[index], self.cells[index])
+
+    def column(self, *columns: int) -> list[str]:
+        """The cells of a column, or those of several, row by row."""
+        return [cells[i] if i < len(cells) else "" for cells in self.cells for i in columns]
+
+    def where(self, keep: list[bool]) -> "Rows":
+        lines, cells = compress(self.lines, keep), compress(self.cells, keep)
+        return self if all(keep) else Rows(array("i", lines), list(cells))
+
+    def without_margin(self) -> "Rows":
+        margin = 0
+        while self and not any(any(cells[margin : margin + 1]) for cells in self.cells):
+            margin += 1
+        return Rows(self.lines, [cells[margin:] for cells in self.cells]) if margin else self
+
+
 class Table(NamedTuple):
-    rows: list[Row]
+    rows: Rows
     separator: str  # empty for a workbook
 
 
@@ -59,40 +91,32 @@ def read_table(file: Path, sheet: str | None = None) -> Table:
     """The rows that hold something, without comments or an empty margin on the left."""
     check_size(file.stat().st_size, MAX_TABLE_BYTES, "bytes")
     if file.suffix.lower() in WORKBOOKS:
-        separator = ""
-        rows = [row for row in sheet_rows(file, sheet) if not _COMMENT.match(row.cell(0))]
+        separator, rows = "", sheet_rows(file, sheet)
+        rows = rows.where([not _COMMENT.match(cell) for cell in rows.column(0)])
     else:
-        lines = _content_lines(file)
-        sample = list(islice(lines, 200))
-        separator = _find_separator([text for _, text in sample])
-        rows = _collect(split_lines(chain(sample, lines), separator))
-    rows = [row for row in rows if any(row.cells)]
+        lines, ahead = tee(chain.from_iterable(map(_content, text_blocks(file))))
+        sample = islice(filter(str.strip, islice(ahead, MAX_CELLS // 3)), 200)
+        separator = _find_separator([text.rstrip("\n") for text in sample])
+        del ahead, sample  # or tee would keep every line
+        rows = collect(split_lines(lines, separator))
+    rows = rows.where(list(map(any, rows.cells)))
     if not rows:
         raise FileError("the file is empty.")
-    return Table(without_margin(rows), separator)
+    return Table(rows.without_margin(), separator)
 
 
-def without_margin(rows: list[Row]) -> list[Row]:
-    margin = 0
-    while rows and not any(row.cell(margin) for row in rows):
-        margin += 1
-    return [Row(line, cells[margin:]) for line, cells in rows] if margin else rows
-
-
-def usual_width(rows: list[Row]) -> int:
+def usual_width(rows: Rows) -> int:
     """The commonest width among the last rows, where no title gets in the way."""
     return Counter(row.width for row in rows[:-200:-1]).most_common(1)[0][0]
 
 
-def _content_lines(file: Path) -> Iterator[tuple[int, str]]:
-    for number, text in text_lines(file):
-        if "#" in text or text.lstrip().startswith(("//", "%")):
-            text = _COMMENT.sub("", text, count=1)
-        if text.endswith("}"):
-            text = _NETWORKX_WEIGHT.sub(r"\1", text)
-        ruled = ("---" in text or "===" in text or "```" in text) and _RULE.fullmatch(text)
-        if text.strip() and not ruled:
-            yield number, text
+def _content(lines: list[str]) -> list[str]:
+    """The lines without their comments and rules."""
+    block = "".join(lines)
+    for signs, pattern, kept in _NOT_CONTENT:
+        if any(sign in block for sign in signs):
+            lines = [pattern.sub(kept, line, count=1) for line in lines]
+    return lines
 
 
 def _find_separator(lines: list[str]) -> str:
@@ -109,51 +133,53 @@ def _find_separator(lines: list[str]) -> str:
         return common[0]
 
     def evenness(separator: str) -> int:
-        widths = Counter(len(row.cells) for row in split_lines(enumerate(lines, 1), separator))
+        widths = Counter(len(cells) for _, cells in split_lines(lines, separator))
         return max((count for width, count in widths.items() if width > 1), default=0)
 
     return max([*common[:1], GAP, SPACE], key=evenness)
 
 
-def split_lines(lines: Iterable[tuple[int, str]], separator: str) -> Iterator[Row]:
-    cells: Iterable[str]
-    lines = iter(lines)
-    for number, text in lines:
-        if separator in _CELL:
-            cells = (cell.strip('"') for cell in _CELL[separator].findall(text))
-        elif '"' in text:
-            # A quoted cell may run on over the next lines, which the reader then takes.
-            text = re.sub(rf'" +(?=[{separator}]|$)', '"', text)
-            rest = (more + "\n" for _, more in chain([(number, text)], lines))
-            try:
-                cells = next(
-                    csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True)
-                )
-                text = "".join(cells)
-            except csv.Error:
-                raise fault(
-                    number, "a cell opens with a quote, but does not end with one."
-                ) from None
-        else:
-            cells = text.split(separator)
-        if " " in text or not (text.isascii() and text.isprintable()):
-            cells = map(tidy, cells)
-        # Interned, a name takes memory once however many rows it is in.
-        yield Row(number, tuple(map(intern, cells)))
+def split_lines(
+    texts: Iterable[str], separator: str, lines: Sequence[int] = range(1, 2**31)
+) -> Iterator[tuple[int, Sequence[str]]]:
+    """Each row's line and cells. A quoted cell may run on over several lines."""
+    if separator in _CELL:
+        for line, text in zip(lines, texts, strict=False):
+            cells = _CELL[separator].findall(text)
+            yield line, [cell.strip('"') for cell in cells] if '"' in text else cells
+        return
+    padding = re.compile(rf'" +(?=[{separator}]|$)')
+    texts = (padding.sub('"', text) if '" ' in text else text for text in texts)
+    reader = csv.reader(texts, delimiter=separator, skipinitialspace=True, strict=True)
+    done = 0
+    try:
+        for cells in reader:
+            yield lines[done], cells or [""]
+            done = reader.line_num
+    except csv.Error:
+        message = "a cell opens with a quote but does not end with one, or is far too long."
+        raise fault(lines[done], message) from None
 
 
-def _collect(rows: Iterable[Row]) -> list[Row]:
-    kept, cells = [], 0
-    for row in rows:
-        kept.append(row)
-        cells += max(len(row.cells), 3)
-        if cells > MAX_CELLS:
+def collect(rows: Iterable[tuple[int, Sequence[str]]]) -> Rows:
+    lines, kept, size = array("i"), [], 0
+    for line, cells in rows:
+        lines.append(line)
+        # Interned, the many equal entries of a matrix take memory once.
+        kept.append(tuple(map(intern, cells) if (width := len(cells)) > 9 else cells))
+        size += width if width > 3 else 3
+        if size > MAX_CELLS:
             limit = f"{MAX_CELLS // 3:,} rows or {MAX_CELLS:,} cells"
             raise FileError(f"the table is over the limit of {limit}. Use a part of it.")
-    return kept
+    for start in range(0, len(kept), 1000):  # most blocks of rows are tidy as they are
+        block = kept[start : start + 1000]
+        if (text := " ".join(filter(None, chain.from_iterable(block)))) != tidy(text):
+            tidied = cache(tidy)
+            kept[start : start + 1000] = [tuple(map(tidied, cells)) for cells in block]
+    return Rows(lines, kept)
 
 
-def sheet_rows(file: Path, sheet: str | None = None) -> list[Row]:
+def sheet_rows(file: Path, sheet: str | None = None) -> Rows:
     """The rows of the named sheet of a workbook, or of the only sheet that holds a table."""
     sheets = _load_sheets(file)
     if sheet is None:
@@ -161,13 +187,13 @@ def sheet_rows(file: Path, sheet: str | None = None) -> list[Row]:
         tables = tables or [name for name, rows in sheets.items() if rows]
         if len(tables) > 1:
             raise FileError(f"choose one of the sheets {show(tables)}, as in sheet={tables[0]!r}.")
-        return sheets[tables[0]] if tables else []
+        return sheets[tables[0]] if tables else collect([])
     if not isinstance(sheet, str) or sheet not in sheets:
         raise FileError(f"there is no sheet {show(sheet)}, only {show(list(sheets))}.")
     return sheets[sheet]
 
 
-def _load_sheets(file: Path) -> dict[str, list[Row]]:
+def _load_sheets(file: Path) -> dict[str, Rows]:
     from zipfile import ZipFile
 
     from openpyxl import load_workbook
@@ -180,11 +206,11 @@ def _load_sheets(file: Path) -> dict[str, list[Row]]:
             check_size(unpacked, MAX_TABLE_BYTES, "bytes, unpacked,")
             for page in load_workbook(stream, read_only=True, data_only=True).worksheets:
                 page.reset_dimensions()  # some programs record a wrong size
-                rows = _collect(
-                    Row(line, tuple("" if value is None else tidy(str(value)) for value in values))
+                rows = collect(
+                    (line, ["" if value is None else str(value) for value in values])
                     for line, values in enumerate(page.values, 1)
                 )
-                sheets[page.title] = rows if any(row.width for row in rows) else []
+                sheets[page.title] = rows if any(map(any, rows.cells)) else rows[:0]
     except (FileError, PermissionError):
         raise
     except Exception as error:  # openpyxl lets through whatever its zip and XML parsers raise

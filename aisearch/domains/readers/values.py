@@ -3,23 +3,27 @@
 import math
 import re
 import unicodedata
-from collections.abc import Collection, Hashable, Iterable
+from collections.abc import Callable, Collection, Hashable
+from typing import Any
 
 from aisearch.domains.readers.files import FileError, fault, show
 
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\u00ad\x1a"))
-_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,19}")
+_INTEGERS = re.compile(r"(?:(?:0|-?[1-9][0-9]{0,19})\n)*+")
 _NUMBER = re.compile(r"[-+−]?(?:[.,]?\d[\d.,'’ ]*(?:e[-+]?\d+)?|inf|infinity|∞)", re.IGNORECASE)
-_FRACTION = re.compile(r"\d+\.(?:\d\d?|\d{4,})")  # most numbers, read the quick way
+_FRACTION = re.compile(r"(?![1-9]\d{0,2}\.\d{3}$)\d+\.\d+")  # its point can only be a decimal one
+_NOT_PLAIN = re.compile(r"\n(?!\d{1,15}+(?:\.\d++)?+\n)(.*)(?=\n)")  # among a column's lines
 _GROUPED = re.compile(r"[1-9]\d{0,2}([.,'’ ])\d{3}(?:\1\d{3})*(?:(?!\1)([.,])\d+)?")
 _EITHER_WAY = re.compile(r"\+?[1-9]\d{0,2}([.,])\d{3}")  # 1,234: a fraction, or over a thousand?
+
+About = Callable[[int], tuple[int | None, str]]  # the line of a column's cell, and what it holds
 
 
 def tidy(text: str) -> str:
     """The text as it looks: accents composed, and no stray or invisible spaces."""
-    if not text.isascii() or "\x1a" in text:
-        text = unicodedata.normalize("NFC", text.translate(_INVISIBLE))
-    return " ".join(text.split())
+    if not text.isprintable() or "  " in text:
+        text = " ".join(text.translate(_INVISIBLE).split())
+    return unicodedata.normalize("NFC", text.strip())
 
 
 def keyword(heading: str) -> str:
@@ -34,29 +38,26 @@ def keyword(heading: str) -> str:
 
 def node_names(names: Collection[str]) -> list[Hashable]:
     """The nodes that the names stand for: ints if all are plain integers, else the names."""
-    return list(map(int, names)) if all(map(_INTEGER.fullmatch, names)) else list(names)
+    return list(map(int, names) if _INTEGERS.fullmatch("\n".join([*names, ""])) else names)
 
 
-def checked_names(first_lines: dict[str, int]) -> list[Hashable]:
-    """`node_names` for typed names, given with their lines, unless one looks like a slip."""
+def checked_names(names: Collection[str], line_of: Callable[[str], int]) -> list[Hashable]:
+    """`node_names` for distinct typed names, unless one looks like a slip."""
+    nodes = node_names(names)
     seen: dict[str, str] = {}
-    for name, line in first_lines.items():
+    for name in names if isinstance(nodes[0], str) else ():
         if not name:
-            raise fault(line, "a name is missing. Fill it in, or delete the line.")
-        if name.startswith("#"):
-            raise fault(
-                line, f"{show(name)} is not a name. Rename it, or start a comment with '# '."
-            )
+            raise fault(line_of(name), "a name is missing. Fill it in, or delete the line.")
+        if name[0] == "#":
+            advice = "Rename it, or start a comment with '# '."
+            raise fault(line_of(name), f"{show(name)} is not a name. {advice}")
         # Short names and codes such as "a" and "A", or "x1" and "X1", may differ by case alone.
         wordy = len(name) > 2 and name.replace(" ", "").isalpha()
         twin = seen.setdefault(name.casefold() if wordy else name.removesuffix(".0"), name)
         if twin != name:
-            raise fault(
-                line,
-                f"{show(name)} is spelt {show(twin)} on line {first_lines[twin]}. "
-                "Spell them alike, or rename one.",
-            )
-    return node_names(first_lines)
+            message = f"{show(name)} is spelt {show(twin)} on line {line_of(twin)}."
+            raise fault(line_of(name), f"{message} Spell them alike, or rename one.")
+    return nodes
 
 
 def is_number(text: str) -> bool:
@@ -70,13 +71,14 @@ class Numbers:
     1.25
     """
 
-    def __init__(self, texts: Iterable[str], separator: str = "") -> None:
-        self.decimal_marks: set[str] = set()
+    def __init__(self, texts: Collection[str], separator: str = "") -> None:
+        column = "\n".join(["", *texts, ""])
+        has_point = "." in column and any(map(_FRACTION.fullmatch, texts))
+        self.decimal_marks = {"."} if has_point else set()
         self.group_marks: set[str] = set()
-        for text in texts:
-            if "." in self.decimal_marks and _FRACTION.fullmatch(text):
-                continue
-            if text.isdigit() or _EITHER_WAY.fullmatch(text := text.lstrip("-−")):
+        self.unusual: dict[str, Any] = dict.fromkeys(_NOT_PLAIN.findall(column))
+        for text in self.unusual:
+            if _EITHER_WAY.fullmatch(text := text.lstrip("-−")):
                 continue
             if grouped := _GROUPED.fullmatch(text):
                 self.group_marks.add(grouped[1])
@@ -97,7 +99,7 @@ class Numbers:
         try:
             if not is_number(text):
                 raise ValueError
-            digits = self._plain(text.lstrip("-−+"), line).replace("∞", "inf")
+            digits = self._plain(text.lstrip("-−+"), line, what).replace("∞", "inf")
             size = int(digits) if len(digits) < 16 and digits.isdecimal() else float(digits)
         except FileError:
             raise
@@ -112,15 +114,33 @@ class Numbers:
             raise fault(line, f"{what} is {show(text)}, but must be finite and not negative.")
         return value
 
-    def _plain(self, text: str, line: int | None) -> str:
+    def is_decimal(self, mark: str) -> bool:
+        return self.decimal_marks == {mark} and mark not in self.group_marks
+
+    def _plain(self, text: str, line: int | None, what: str) -> str:
         if either := _EITHER_WAY.fullmatch(text):
             mark = either[1]
-            if self.decimal_marks == {mark} and mark not in self.group_marks:
+            if self.is_decimal(mark):
                 return text.replace(mark, ".")
             if mark in self.group_marks and mark not in self.decimal_marks:
                 return text.replace(mark, "")
             whole, fraction = text.replace(mark, ""), text.replace(mark, ".") + "0"
-            raise fault(line, f"{text!r} can be read in two ways. Write {whole} or {fraction}.")
+            advice = f"Write {whole} or {fraction}."
+            raise fault(line, f"{what} is {text!r}, which can be read in two ways. {advice}")
         if grouped := _GROUPED.fullmatch(text):
             text = text.replace(grouped[1], "")
         return text.replace(",", ".")
+
+
+def read_column(texts: list[str], separator: str, about: About, costs: bool) -> list[float]:
+    """The numbers in a column. Each text that Python alone would misread is worked out once."""
+    numbers = Numbers(texts, separator)
+    read, known = numbers.cost if costs else numbers.read, numbers.unusual
+    if not numbers.is_decimal("."):
+        known |= dict.fromkeys(filter(_EITHER_WAY.fullmatch, texts))
+    for text in known:
+        try:
+            known[text] = read(text, None, "")
+        except FileError:
+            read(text, *about(texts.index(text)))  # fails again, and now says where
+    return [known[t] if known and t in known else float(t) if "." in t else int(t) for t in texts]
