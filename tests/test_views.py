@@ -235,3 +235,19 @@ def test_junk_is_refused(name, junk):
 def test_a_state_of_another_problem_is_refused(state):
     with pytest.raises(ValueError, match="board"):
         views.draw_state(examples.eight_puzzle(), state)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: views.draw_state(examples.romania(), "Arad", roles=3),
+        lambda: views.draw_state(examples.romania(), "Arad", caption=None),
+        lambda: views.figure("a"),
+        lambda: views.figure(3, 3, None),
+        lambda: views.Picture(None),
+        lambda: views.View(None),
+    ],
+)
+def test_the_building_blocks_refuse_junk(call):
+    with pytest.raises(ValueError):
+        call()

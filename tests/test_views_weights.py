@@ -1,6 +1,7 @@
 """The W explorer and the race."""
 
 import math
+from fractions import Fraction
 
 import networkx as nx
 import numpy as np
@@ -161,3 +162,10 @@ def test_the_race_refuses_what_it_cannot_edit():
 def test_equal_columns_stay_side_by_side_without_a_kernel():
     assert views.weight_explorer(examples.romania()).html().count("max-width:48%") == 4
     assert views.race().html().count("max-width:31%") == 3
+
+
+def test_costs_may_be_fractions():
+    graph = nx.DiGraph()
+    graph.add_weighted_edges_from([("S", "A", Fraction(1, 3)), ("A", "G", 1), ("S", "G", 2)])
+    view = views.weight_explorer(GraphMap(graph).route("S", "G"), {"S": 0, "A": 1, "G": 0})
+    assert "50.0% above the optimum" in words(view.html())

@@ -28,6 +28,9 @@ class View:
     def __init__(
         self, children: Iterable[widgets.Widget], still: Callable[[], str] | None = None
     ) -> None:
+        children = list(children) if isinstance(children, Iterable) else [children]
+        if not all(isinstance(child, widgets.Widget) for child in children):
+            raise ValueError("A View takes a list of widgets.")
         self._error = widgets.HTML()
         self._still = still or self.html
         self.widget = widgets.VBox([self._error, *children])

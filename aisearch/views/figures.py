@@ -6,6 +6,7 @@ from typing import Any
 from matplotlib.figure import Figure
 from PIL import Image
 
+from aisearch.search.problem import non_negative, whole_number
 from aisearch.views.palette import FAINT, INK, MUTED, PAPER, SERIES
 
 DPI = 100  # on the screen; the image has twice as many, for sharp displays
@@ -25,7 +26,9 @@ def figure(width: float = 6.4, height: float = 3.4, columns: int = 1) -> tuple[P
     >>> fig, ax = figure()
     >>> lines = ax.plot([1, 2, 3], [1, 4, 9])
     """
-    fig = Plot(figsize=(width, height), dpi=DPI, facecolor=PAPER, layout="constrained")
+    size = non_negative(width, "width"), non_negative(height, "height")
+    columns = whole_number(columns, "columns", 1)
+    fig = Plot(figsize=size, dpi=DPI, facecolor=PAPER, layout="constrained")
     axes = list(fig.subplots(1, columns, squeeze=False)[0])
     for ax in axes:
         ax.set_facecolor(PAPER)

@@ -19,6 +19,7 @@ COLOURS = list(
 )
 PALETTE = [level for colour in COLOURS for level in ImageColor.getrgb(colour)]
 RULED = 40  # cells of this many pixels have lines between them
+LARGEST_DOT = 64
 SHARPNESS = 1.7  # pixels of the image to a pixel of the page
 
 
@@ -32,11 +33,10 @@ class MapPicture:
         self.route, self.map = route, route.map
         room = round(width * SHARPNESS)
         self._points: np.ndarray | None = None  # of a graph's nodes
-        self._cell = 0.0  # pixels, of a grid
         self._ground = self._grid(room) if isinstance(self.map, GridMap) else self._roads(room)
         rows, cols = self._ground.shape
         self.width = max(1, round(width * cols / max(rows, cols)))
-        self._marker = max(13, round(0.36 * self._cell))  # the radius of the start and the goal
+        self._marker = max(13, round(0.65 * self._dot))  # the radius of the start and the goal
         self._font = ImageFont.load_default(round(1.4 * self._marker))
 
     def png(
@@ -91,7 +91,7 @@ class MapPicture:
         stride = -(-longest // (2 * room))  # a huge grid is shown by a sample of its cells
         side = max(1, round(room / longest))
         self._cell = side / stride
-        self._dot = side if side < 6 else round(0.55 * side)
+        self._dot = side if side < 6 else min(round(0.55 * side), LARGEST_DOT)
         free = free[::stride, ::stride]
         cells = np.where(free, 0, COLOURS.index(LINE["wall"])).astype(np.uint8)
         if terrain is not None:

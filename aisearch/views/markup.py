@@ -21,6 +21,10 @@ class Picture:
 
     html: str
 
+    def __post_init__(self) -> None:
+        if not isinstance(self.html, str):
+            raise ValueError("A Picture takes a string of HTML.")
+
     def _repr_html_(self) -> str:
         # Jupyter strips inline SVG from a notebook that it does not trust, but keeps images.
         html = re.sub(r'<svg [^>]*?aria-label="([^"]*)".*?</svg>', _as_image, self.html, flags=re.S)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from aisearch.domains.pancakes import Pancakes
 from aisearch.domains.tiles import SlidingPuzzle
-from aisearch.search.problem import State, label, non_negative, one_of
+from aisearch.search.problem import State, brief, label, non_negative, one_of
 from aisearch.views.markup import Picture, box, line, shorten, svg, text, text_width
 from aisearch.views.palette import FAINT, FILL, LINE, MUTED
 
@@ -34,6 +34,8 @@ def draw_state(
     """One state, on a card. `roles` colours tiles or pancakes, and `size` is a tile's side."""
     if not 1 <= non_negative(size, "size") <= 1000:
         raise ValueError(f"size is {size}; it must be from 1 to 1000 pixels.")
+    if not isinstance(roles, Mapping | None) or not isinstance(caption, str):
+        raise ValueError("roles must be a dictionary, and caption a string.")
     for role in (roles or {}).values():
         one_of(role, FILL, "A role")
     shape = state_shape(problem, state, roles, size)
@@ -49,7 +51,7 @@ def state_shape(problem: Any, state: State, roles: Roles | None = None, size: fl
         numbers = isinstance(state, Sequence) and all(isinstance(n, Integral | None) for n in state)
         if not numbers or len(state) != count:
             raise ValueError(
-                f"{state!r} is no board or stack of this problem: give {count} numbers."
+                f"{brief(state)} is no board or stack of this problem: give {count} numbers."
             )
     if isinstance(problem, SlidingPuzzle) and len(state) <= LARGEST_BOARD:
         return board_shape(state, problem.shape[1], roles, size)

@@ -8,6 +8,7 @@ from typing import Any
 import ipywidgets as widgets
 
 from aisearch.domains.partition import GraphPartition
+from aisearch.search.problem import brief
 from aisearch.search.result import Result, SearchLimitError, number_text
 from aisearch.views.display import View, controls_row, picture_widget
 from aisearch.views.drawing import MAP_WIDTH, has_map, is_labelled, move_captions, partition_svg
@@ -55,7 +56,9 @@ def explore(search: Callable[..., Result], tree: bool = True, **controls: Any) -
     for name, choices in controls.items():
         if not isinstance(choices, widgets.Widget):
             if not isinstance(choices, list | tuple | range) or not choices:
-                raise ValueError(f"{name} is {choices!r}; give a list of choices, or a widget.")
+                raise ValueError(
+                    f"{name} is {brief(choices)}; give a list of choices, or a widget."
+                )
             default = parameters[name].default if name in parameters else None
             kind = widgets.ToggleButtons if len(choices) <= 3 else widgets.Dropdown
             controls[name] = kind(

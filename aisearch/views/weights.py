@@ -126,7 +126,8 @@ class WeightExplorer(View):
 
     def _excess(self, result: Result) -> float:
         """How many per cent more than the best path this one costs."""
-        return 100 * (result.cost / self.best.cost - 1) if 0 < self.best.cost < math.inf else 0
+        best = self.best.cost
+        return 100 * float(result.cost / best - 1) if 0 < best < math.inf else 0
 
     def _trade_off(self, weight: float) -> str:
         solved = {w: run.result for w, run in self.runs.items() if run.result}
