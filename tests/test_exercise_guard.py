@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
-from answers import as_answer, changed, searches
+from answers import as_answer, changed, searches, textbooks
 
 from aisearch import check
 from aisearch.exercises import guard
@@ -84,6 +84,22 @@ def test_waiting_on_an_empty_queue_is_the_mistake_of_no_path(impatient):
     waits = changed(searches.careless, "not frontier.empty()", "frontier")
     assert check("astar", as_answer("astar", waits), draw=False).mistake == "no path"
     assert check("astar", lambda *_: queue.Queue().get(), draw=False).mistake == "endless loop"
+
+
+def test_a_right_answer_passes_after_one_that_still_waits(monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(guard, "SECONDS_AN_INSTANCE", 0.3)
+        assert not check("astar", lambda *_: queue.Queue().get(), draw=False)
+    assert check("astar", searches.pathmax, 0)
+
+
+def test_parents_that_lead_round_in_a_circle(impatient):
+    test = "if child not in so_far or"
+    careless = changed(
+        textbooks.no_stale_test, test, f"came_from[child] = current\n{' ' * 12}{test}"
+    )
+    report = check("astar", textbooks.with_priority("astar", careless), draw=False)
+    assert report.mistake == "stale parent pointers"
 
 
 def hoards(problem, h):

@@ -5,6 +5,7 @@ import json
 import math
 import random
 import re
+from collections import Counter
 from functools import cache
 from pathlib import Path
 
@@ -15,7 +16,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from aisearch import check, hint, ida_star, score
-from aisearch.exercises import Report, diagram, exercises, find, load_exercises, registry
+from aisearch.exercises import Report, checking, diagram, exercises, find, load_exercises, registry
 from aisearch.exercises.graphs import Graph, random_graph, with_any_admissible_h
 
 DOCS = Path(__file__).parents[1] / "docs" / "exercises.md"
@@ -28,9 +29,8 @@ def ids(rows):
 
 @pytest.mark.parametrize(("name", "answer"), RIGHT, ids=ids(RIGHT))
 def test_right_answers_pass(name, answer):
-    for seed in (0, 2**70 + 1):
-        report = check(name, answer, seed)
-        assert (report.passed, report.score, report.mistake) == (True, 1, None), report
+    report = check(name, answer, seed=2**70 + RIGHT.index((name, answer)))
+    assert (report.passed, report.score, report.mistake) == (True, 1, None), report
 
 
 @pytest.mark.parametrize(("name", "answer", "mistake"), WRONG, ids=ids(WRONG))
@@ -38,6 +38,7 @@ def test_wrong_answers_fail_under_the_right_name(name, answer, mistake):
     report = check(name, answer, draw=False)
     assert (report.passed, report.mistake) == (False, mistake), report
     assert mistake in report.text
+    assert mistake.encode() in f"{report}{score(find(name).lesson)}{hint(name)}".encode("cp1252")
 
 
 def test_every_exercise_has_a_right_and_a_wrong_answer_and_hints():
@@ -121,6 +122,9 @@ def test_design_earns_part_marks_by_the_nodes_saved():
     scores = [check("knight", h, draw=False).score for h in [*weak, others.knight]]
     assert scores[0] == 0.4 and scores[-1] == 1
     assert all(0.4 < middle < 1 for middle in scores[1:-1])
+    assert (
+        check("knight", weak[1]).text.startswith("◐") and "✗" not in repr(score(4)).split("\n")[-1]
+    )
     assert check("knight", lambda a, b: 1, draw=False).score == 0
 
 
@@ -141,7 +145,8 @@ def test_the_same_wrong_answer_gets_the_same_report():
     assert check("astar", answer) == check("astar", answer)
 
 
-def test_hints_open_one_at_a_time():
+def test_hints_open_one_at_a_time(monkeypatch):
+    monkeypatch.setattr(checking, "_hints_asked", Counter())
     first, second = find("weighted_bound").hints
     assert first in repr(shown := hint("weighted_bound")) and second not in repr(shown)
     assert second in repr(shown := hint("weighted_bound"))

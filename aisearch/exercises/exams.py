@@ -10,7 +10,7 @@ from aisearch.domains.graphs import GraphRoute
 from aisearch.exercises.graphs import LETTERS, Graph
 from aisearch.search.best_first import astar
 from aisearch.search.problem import one_of, whole_number
-from aisearch.search.result import Result
+from aisearch.search.result import PLAIN_SIGNS, Result
 from aisearch.views.markup import Picture, paragraph
 
 if TYPE_CHECKING:
@@ -52,6 +52,9 @@ class ExamProblem:
 
     def __repr__(self) -> str:
         return self.question
+
+    def __str__(self) -> str:
+        return self.question.translate(PLAIN_SIGNS)
 
     def _repr_html_(self) -> str:
         lines = "".join(map(paragraph, self.question.splitlines()))

@@ -9,7 +9,7 @@ import threading
 import time
 import traceback
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
 from types import FrameType
 from typing import Any
 
@@ -93,7 +93,7 @@ def _watch(worker: _Worker) -> Mistake | None:
 
 def _caught(worker: _Worker, name: str, advice: str) -> Mistake:
     instance = worker.instance
-    if instance.suspect is not None and name == "endless loop":
+    if instance.suspect is not None and name != "too slow":
         name, advice = instance.suspect[0], f"{advice} {instance.suspect[1]}"
     mistake = Mistake(name, advice, instance=instance)
     if frame := sys._current_frames().get(worker.ident or 0):
@@ -105,9 +105,20 @@ def _stop(worker: _Worker) -> None:
     """A thread that is blocked cannot be woken. It costs nothing, and stops if it ever wakes."""
     for _ in range(3):
         if worker.is_alive():
-            thread = ctypes.c_ulong(worker.ident or 0)
-            ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(_Stop))
+            _raise_in(worker, _Stop)
             worker.join(0.1)
+    if worker.is_alive():
+        # Until some thread takes such an exception, Python 3.11 spins in any code that is
+        # profiled, as the next answer will be. So take one here.
+        with suppress(InterruptedError):
+            _raise_in(threading.current_thread(), InterruptedError)
+            while True:
+                pass
+
+
+def _raise_in(thread: threading.Thread, error: type[BaseException]) -> None:
+    ident = ctypes.c_ulong(thread.ident or 0)
+    ctypes.pythonapi.PyThreadState_SetAsyncExc(ident, ctypes.py_object(error))
 
 
 class _Stop(BaseException):

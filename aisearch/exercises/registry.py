@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from aisearch.exercises.mistake import Instance
-from aisearch.search.problem import did_you_mean, non_negative
+from aisearch.search.problem import brief, did_you_mean, non_negative
 
 Judge = Callable[[Any, random.Random], object]
 
@@ -51,11 +51,11 @@ def exercise(
     """Make a function the judge of an exercise. Its docstring's first line is the title."""
     for what, text in {"name": name, "lesson": lesson, "variable": variable}.items():
         if not isinstance(text, str) or not text:
-            raise ValueError(f"An exercise's {what} must be text, not {text!r}.")
+            raise ValueError(f"An exercise's {what} must be text, not {brief(text)}.")
     if not variable.isidentifier():
-        raise ValueError(f"variable is {variable!r}; it must be a Python name.")
+        raise ValueError(f"variable is {brief(variable)}; it must be a Python name.")
     if not 0 < non_negative(points, "points") < math.inf:
-        raise ValueError(f"points is {points!r}; it must be finite and above zero.")
+        raise ValueError(f"points is {brief(points)}; it must be finite and above zero.")
     texts = (hints,) if isinstance(hints, str) else tuple(map(str, hints))
 
     def register(judge: Judge) -> Judge:
@@ -71,7 +71,7 @@ def find(name: str) -> Exercise:
     if not isinstance(name, str):
         raise ValueError('The exercise\'s name comes first, as in check("astar", my_astar).')
     if name not in _known():
-        raise ValueError(f"There is no exercise {name!r}.{did_you_mean(name, _EXERCISES)}")
+        raise ValueError(f"There is no exercise {brief(name)}.{did_you_mean(name, _EXERCISES)}")
     return _EXERCISES[name]
 
 
@@ -89,7 +89,7 @@ def exercises(lesson: str | int | None = None) -> list[Exercise]:
     ]
     if not chosen:
         lessons = ", ".join(dict.fromkeys(each.lesson for each in known))
-        raise ValueError(f"There is no lesson {lesson!r}. Choose from {lessons}.")
+        raise ValueError(f"There is no lesson {brief(lesson)}. Choose from {lessons}.")
     return chosen
 
 

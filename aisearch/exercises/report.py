@@ -6,15 +6,23 @@ from dataclasses import dataclass
 from aisearch.exercises.crashes import UNATTEMPTED
 from aisearch.exercises.mistake import Instance, Mistake
 from aisearch.exercises.registry import Exercise
-from aisearch.search.result import number_text
+from aisearch.search.result import PLAIN_SIGNS, number_text
 from aisearch.views.markup import Picture, plain
 from aisearch.views.palette import LINE
 
 _LEFT = 'style="text-align:left;vertical-align:top"'
+_PLAIN_SIGNS = PLAIN_SIGNS | str.maketrans({"○": "-", "◐": "~", "−": "-"})
+
+
+class _Printable:
+    """`print` keeps to the signs that every console has."""
+
+    def __str__(self) -> str:
+        return repr(self).translate(_PLAIN_SIGNS)
 
 
 @dataclass(frozen=True, repr=False)
-class Report:
+class Report(_Printable):
     """The verdict on one answer. It is true if the answer passed."""
 
     name: str
@@ -49,7 +57,8 @@ def write_report(exercise: Exercise, mistake: Mistake | None, draw: bool) -> Rep
     if mistake.name == UNATTEMPTED:
         text = f"○ {exercise.title}: not attempted yet. Write your answer and run both cells."
         return Report(name, False, 0.0, points, False, None, text, _card("dropped", _prose(text)))
-    headline = f"✗ {exercise.title}: not yet. {_out_of(mistake.score * points, points)}."
+    sign, verdict = ("◐", "partly there") if mistake.score else ("✗", "not yet")
+    headline = f"{sign} {exercise.title}: {verdict}. {_out_of(mistake.score * points, points)}."
     instance = mistake.instance or Instance("")
     facts = {
         "Tried on": instance.text,
@@ -59,11 +68,11 @@ def write_report(exercise: Exercise, mistake: Mistake | None, draw: bool) -> Rep
         "It printed": instance.printed.rstrip(),
     }
     facts = {label: fact for label, fact in facts.items() if fact}
-    diagnosis = f"Likely mistake: {mistake.name}."
+    diagnosis = f"{'To improve' if mistake.score else 'Likely mistake'}: {mistake.name}."
     rows = [f"{label}: {fact}".replace("\n", "\n    ") for label, fact in facts.items()]
     text = "\n".join([headline, f"{diagnosis} {mistake.advice}".strip(), *rows])
     html = _card(
-        "bad",
+        "dropped" if mistake.score else "bad",
         _prose(headline),
         f"<div><b>{plain(diagnosis)}</b> {_inline(mistake.advice)}</div>",
         instance.draw() if draw and instance.draw else "",
@@ -73,7 +82,7 @@ def write_report(exercise: Exercise, mistake: Mistake | None, draw: bool) -> Rep
 
 
 @dataclass(frozen=True, repr=False)
-class Hints:
+class Hints(_Printable):
     """A notebook shows closed folds, each inside the last. Plain text shows the first `opened`."""
 
     hints: tuple[str, ...]
@@ -95,7 +104,7 @@ class Hints:
 
 
 @dataclass(frozen=True, repr=False)
-class Score:
+class Score(_Printable):
     """The latest check of each exercise in a lesson."""
 
     lesson: str
@@ -128,7 +137,8 @@ class Score:
             elif report.passed:
                 state = f"✓ {_out_of(report.earned, report.points)}"
             else:
-                state = f"✗ {_out_of(report.earned, report.points)}, {report.mistake}"
+                sign = "◐" if report.score else "✗"
+                state = f"{sign} {_out_of(report.earned, report.points)}, {report.mistake}"
             rows[f"{number}. {exercise.title}"] = state
         return rows
 

@@ -1,10 +1,13 @@
 """Answers in many styles, right and wrong. A wrong one is a right one with a line changed."""
 
 import inspect
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
+import networkx as nx
+
 import aisearch
-from answers import others, searches
+from answers import others, searches, textbooks
 from answers.searches import closed_set, ida_recursive, ida_stack, lazy_deletion, open_set
 
 
@@ -38,6 +41,7 @@ OPTIMAL = ["uniform_cost", "astar", "astar_reopening", "weighted_astar"]
 INFORMED = OPTIMAL[1:]
 
 RIGHT = [
+    *textbooks.RIGHT,
     *(
         (name, as_answer(name, style))
         for name in ["uniform_cost", "greedy", "astar", "weighted_astar"]
@@ -96,6 +100,21 @@ RIGHT = [
 
 def _scaled(problem, h, weight):
     return closed_set(problem, lambda state: weight * h(state), lambda g, h: g + h)
+
+
+def _in_another_thread(problem, h):
+    with ThreadPoolExecutor(1) as pool:
+        return pool.submit(aisearch.astar, problem, h).result().path or None
+
+
+def _by_networkx(problem, h):
+    class Edges(dict):
+        def __missing__(self, state):
+            return {child: {"weight": cost} for _, child, cost in problem.successors(state)}
+
+    graph = nx.empty_graph([problem.initial, problem.goal], nx.DiGraph)
+    graph._adj = Edges()
+    return nx.astar_path(graph, problem.initial, problem.goal, lambda state, goal: h(state))
 
 
 def each(names, mistake, style, *edits):
@@ -301,6 +320,7 @@ WRONG = [
     *one("ida_star", "h accumulated into g", ida_recursive, "search(g + cost)", "search(f + cost)"),
     *one("ida_star", "repeated states not detected", ida_stack, "child not in path", "True"),
     *one("ida_star", "repeated states not detected", ida_recursive, "child not in path", "True"),
+    *one("ida_star", "not depth-first", textbooks.ida_on_a_stack, "pop()", "pop(0)"),
     ("ida_star", searches.pathmax, "no iterations"),
     *one(
         "branch_and_bound",
@@ -398,6 +418,13 @@ WRONG = [
     ("largest_pancake", lambda s: sum(s[n - 1] != n for n in s), "count for size"),
     ("astar", lambda problem, h: aisearch.astar(problem, h).path or None, "calls the package"),
     ("astar", aisearch.astar, "calls the package"),
+    ("astar", _in_another_thread, "calls the package"),
+    ("astar", _by_networkx, "calls the package"),
+    (
+        "grid_manhattan",
+        lambda a, b: aisearch.GridMap([[1] * 60] * 60).route(a, b).manhattan(a),
+        "calls the package",
+    ),
     ("greedy", lambda problem, h: aisearch.greedy(problem, h).path, "calls the package"),
     ("ida_star", lambda problem, h: aisearch.ida_star(problem, h).path, "calls the package"),
     ("branch_and_bound", lambda p: aisearch.branch_and_bound(p).state, "calls the package"),
@@ -431,6 +458,8 @@ WRONG = [
     ("uniform_cost_trace", "SBAADCG", "state taken twice"),
     ("astar_trace", "SBACG", "goal tested on generation"),
     ("astar_trace", "SACG", "wrong order"),  # several mistakes would explain it
+    ("greedy_trace", "SBD", "unfinished"),
+    ("local_minimum", "010001101110", "the given example"),
     ("greedy_trace", "SBAEG", "path given for the order"),
     ("weighted_worst_case", (edges("SG1"), {"S": 1, "G": 0}), "no counterexample"),
     ("astar_trace", "SAXG", "wrong form"),

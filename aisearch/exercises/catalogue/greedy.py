@@ -47,6 +47,7 @@ def judge_grid_manhattan(answer: Any, rng: Random) -> None:
             Lookalike("signs kept", signs, lambda a, b: sum(b) - sum(a)),
             Lookalike("signs kept", signs, lambda a, b: abs(sum(a) - sum(b))),
         ],
+        ["_distance"],
     )
 
 

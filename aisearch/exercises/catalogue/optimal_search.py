@@ -22,6 +22,7 @@ from aisearch.search.branch_and_bound import branch_and_bound
 in_lesson = partial(exercise, lesson="01_optimal_search")
 
 ROADS = Graph.parse("SA5 SB2 BA1 AC4 BD3 CG1 DG5 DE6 EG1")
+CLIMBED = "010001101110"  # where the climb that the lesson shows ends
 
 
 def _five_and_seven() -> GraphPartition:
@@ -42,7 +43,7 @@ def judge_fewest_steps(answer: Any, rng: Random) -> None:
         raise Mistake(
             "no counterexample",
             "Here a path with the fewest edges is also a cheapest path.",
-            expected=f"a cost above {graph.h_star['S']:g} for each path of {steps['S']} edges",
+            expected=f"a cost above {graph.h_star['S']:g} for each path with the fewest edges",
             got=f"one of cost {direct.h_star['S']:g}",
         )
 
@@ -124,8 +125,9 @@ def judge_local_minimum(answer: Any, rng: Random) -> None:
         raise Mistake("not stuck", advice, expected="no move that lowers F", got=got)
     if value == branch_and_bound(problem).value:
         raise Mistake("no counterexample", "This is the best split, so stopping here is right.")
-    if problem.groups(problem.initial)[0] in problem.groups(state):
-        raise Mistake("the given example", "This is the split in the question. Find another.")
+    for shown in (problem.initial, problem.state(CLIMBED)):
+        if problem.groups(shown)[0] in problem.groups(state):
+            raise Mistake("the given example", "The lesson has shown this split. Find another.")
 
 
 @in_lesson(

@@ -48,7 +48,8 @@ def _lesson(graded: Graded) -> Iterator[str]:
         yield '<section class="passed">' if mark.score == 1 else "<section>"
         points = f"{graded.points(exercise):g} / {exercise.points:g}"
         yield f"<h3>{escape(exercise.title)} <span>{points}</span></h3>"
-        yield f"<pre>{escape(mark.text)}</pre>"
+        if mark.text:
+            yield f"<pre>{escape(mark.text)}</pre>"
         for picture in mark.pictures:
             yield f'<img src="{escape(picture)}" alt="The instance on which the answer fails">'
         yield "</section>"

@@ -24,10 +24,11 @@ def judge(exercise: str, variable: str, seed: int, private: str, verdict: str) -
     notebook = vars(sys.modules["__main__"])
     if variable in notebook:
         report = fresh_check(exercise, notebook[variable], seed, private)
+        details = report.text.partition("\n")[2]  # the page has its own headline
         mark = {
             "score": report.score,
             "mistake": report.mistake if report.attempted else UNATTEMPTED,
-            "text": report.text[:MAX_TEXT],
+            "text": details[:MAX_TEXT] if report.attempted else "Not attempted.",
             "pictures": " ".join(pictures(report._repr_html_())),
         }
     else:

@@ -29,6 +29,7 @@ ADVICE = {
     "how you find the lowest.",
     "state taken twice": "A cheaper path replaces the old one on the frontier, so here no state "
     "is taken twice.",
+    "unfinished": "So far this is right. Go on until the goal is taken from the frontier.",
     "path given for the order": "This is a path to the goal. List every state that is taken from "
     "the frontier, also those that lead nowhere.",
     # Stopping
@@ -57,6 +58,8 @@ ADVICE = {
     "bound the least f that was cut off. A larger step can return a costlier path, and a smaller "
     "one repeats work for nothing.",
     "no iterations": "IDA* forgets all that it has seen, and starts again for each new bound.",
+    "not depth-first": "Each iteration goes level by level, so it holds a whole frontier. Use "
+    "recursion, or take the newest node first.",
     "path not the cheapest": "Look at what happens when a state is reached a second time.",
     # The path
     "path reversed": "Parents lead from the goal back to the start. Turn the list round.",

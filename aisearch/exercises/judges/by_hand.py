@@ -106,7 +106,10 @@ def judge_order(answer: Any, graph: Graph, priority: Priority) -> None:
     )
     got = ", ".join(states[:30]) or "nothing"
     expected = f"something else after {', '.join(order[:right])}" if right else "S first"
-    raise named(_name_the_order(graph, order, priority), expected=expected, got=got)
+    name = _name_the_order(graph, order, priority)
+    if name == "unfinished" and states != order:  # it jumps to a goal whose turn has not come
+        name = "path given for the order" if graph.cost(states) < math.inf else "wrong order"
+    raise named(name, expected=expected, got=got)
 
 
 def _name_the_order(graph: Graph, order: list[str], priority: Priority) -> str:
@@ -122,6 +125,8 @@ def _name_the_order(graph: Graph, order: list[str], priority: Priority) -> str:
         names.add("cheaper path to a frontier state ignored")
     if done.slip is None and "G" in done.frontier and priority is not by_h:
         return "goal tested on generation"
+    if done.slip is None:
+        return "unfinished"
     if graph.cost([*order, "G"]) < math.inf and not names:
         return "path given for the order"
     return names.pop() if len(names) == 1 else "wrong order"

@@ -2,6 +2,7 @@
 
 import inspect
 import sys
+import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from types import FrameType
@@ -39,8 +40,20 @@ def own_work(*also: str) -> Iterator[None]:
     finally:
         sys.setprofile(None)
         if used:
-            advice = f"Your answer runs the package's own `{used[0]}`. Here, write that yourself."
-            raise Mistake("calls the package", advice)
+            raise _borrowed(f"the package's own `{used[0]}`")
+
+
+def borrowed_search() -> Mistake | None:
+    """Is a ready-made search calling us? This holds in any thread, and for networkx too."""
+    for frame, _ in traceback.walk_stack(sys._getframe()):
+        module = str(frame.f_globals.get("__name__"))
+        if module.startswith(("aisearch.search.", "networkx.algorithms.")):
+            return _borrowed(f"a search of `{module.partition('.')[0]}`")
+    return None
+
+
+def _borrowed(what: str) -> Mistake:
+    return Mistake("calls the package", f"Your answer runs {what}. Here, write that yourself.")
 
 
 def require_function(answer: Any, *parameters: str) -> None:

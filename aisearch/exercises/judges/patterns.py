@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping
+from functools import cache
 from itertools import combinations, islice, repeat
 from random import Random
 from typing import Any
@@ -144,7 +145,7 @@ def _largest_sum(state: Board, tables: list[PatternTable]) -> float:
 
 def judge_groups(answer: Any, rng: Random) -> None:
     """Design an additive heuristic."""
-    puzzles = _test_boards()
+    puzzles, manhattan = _test_boards()
     try:
         groups = [checked_pattern(puzzles[0], group, additive=True) for group in islice(answer, 9)]
     except (TypeError, ValueError):
@@ -158,7 +159,7 @@ def judge_groups(answer: Any, rng: Random) -> None:
 
     if shared := [tile for tile, n in Counter(t for g in groups for t in g).items() if n > 1]:
         raise _overlap(puzzles[0], h, shared[0])
-    manhattan, expanded = sum(astar(puzzle, puzzle.manhattan).expanded for puzzle in puzzles), 0
+    expanded = 0
     trying(f"{len(puzzles)} boards, on which Manhattan distance expands {manhattan:,} states")
     for puzzle in puzzles:
         try:
@@ -170,11 +171,13 @@ def judge_groups(answer: Any, rng: Random) -> None:
     judge_savings(expanded, target=manhattan * 13 // 100, blind=manhattan)
 
 
-def _test_boards() -> list[SlidingPuzzle]:
-    """The same for every seed, so that the same groups always earn the same marks."""
+@cache
+def _test_boards() -> tuple[list[SlidingPuzzle], int]:
+    """Boards that are the same for every seed, and the states that Manhattan distance expands."""
     rng = Random(1)
     puzzles = (SlidingPuzzle(rng.sample(range(9), 9), SHUFFLED_GOAL) for _ in range(80))
-    return [puzzle for puzzle in puzzles if not puzzle.unsolvable]
+    solvable = [puzzle for puzzle in puzzles if not puzzle.unsolvable]
+    return solvable, sum(astar(puzzle, puzzle.manhattan).expanded for puzzle in solvable)
 
 
 def _overlap(puzzle: SlidingPuzzle, h: Callable[[Board], float], tile: int) -> Mistake:

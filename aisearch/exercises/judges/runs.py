@@ -11,7 +11,7 @@ from aisearch.exercises.crashes import UNATTEMPTED, crash
 from aisearch.exercises.graphs import Graph
 from aisearch.exercises.guard import trying
 from aisearch.exercises.judges.advice import ADVICE, named
-from aisearch.exercises.judges.own_work import Problem, own_work
+from aisearch.exercises.judges.own_work import Problem, borrowed_search, own_work
 from aisearch.exercises.mistake import Mistake, short
 from aisearch.search.best_first import uniform_cost
 from aisearch.search.problem import State, Successor
@@ -19,6 +19,10 @@ from aisearch.search.problem import State, Successor
 Search = Callable[[Any, Callable[[State], float], float], Any]  # of problem, h and weight
 
 LONGEST_PATH = 1_000
+CIRCLE = (
+    "It had found the goal, so the parents may lead round in a circle. Set a state's parent "
+    "whenever its g improves, and only then."
+)
 # Python's words for a comparison of two things of which neither is a number.
 _COMPARED = re.compile(r"between instances of '(?!int'|float')\S+ and '(?!int'|float')")
 
@@ -59,10 +63,14 @@ class Run:
         self.order: list[str] = []
         self.returned: Any = None
         self.crash: Mistake | None = None
+        self.borrowed: Mistake | None = None
         self.endless = False
+        self.suspect = self.instance.suspect
         trying(self.instance)
         with own_work():
             self._call(search)
+        if self.borrowed is not None:
+            raise self.borrowed
         if self.crash is not None and self.crash.name == UNATTEMPTED:
             raise self.crash
         self.path = self._in_names(self.returned)
@@ -74,7 +82,7 @@ class Run:
         problem = Problem(
             initial=self.states["S"],
             goal=self.states[self.graph.goal],
-            is_goal=lambda state: self._name(state, "is_goal") == self.graph.goal,
+            is_goal=self._is_goal,
             successors=self._successors,
             h=h,
         )
@@ -87,7 +95,17 @@ class Run:
         except Exception as error:
             self.crash = crash(error)
 
+    def _is_goal(self, state: State) -> bool:
+        """An answer that hangs once it has met the goal is likely to be following its parents."""
+        found = self._name(state, "is_goal") == self.graph.goal
+        if found and len(self.graph.edges) >= len(self.graph.states):  # so it is no tree
+            self.instance.suspect = self.suspect or ("stale parent pointers", CIRCLE)
+        return found
+
     def _successors(self, state: State) -> list[Successor]:
+        self.instance.suspect = self.suspect
+        if not self.order:
+            self.borrowed = borrowed_search()
         name = self._name(state, "successors", price=50)
         if name != self.graph.goal:
             self.order.append(name)

@@ -8,6 +8,9 @@ import random
 import uuid
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
+
+import networkx as nx
 
 from aisearch.exercises.graphs import Graph, random_graph, random_tree, with_any_admissible_h
 from aisearch.exercises.judges.advice import named
@@ -99,6 +102,13 @@ class SearchJudge:
             run = self._run(CHAIN)
             expected, got = "S expanded for each of the bounds 4 and 5", "S expanded once"
             raise named("no iterations", expected=expected, got=got, instance=run.instance)
+        if self.deepening and all(map(_level_by_level, runs)):
+            for run in runs:
+                if jump := _first_jump(run):
+                    expected = "one branch finished before the next is begun"
+                    raise named(
+                        "not depth-first", expected=expected, got=jump, instance=run.instance
+                    )
         return runs
 
     def _name_the_order(self, runs: list[Run]) -> str:
@@ -205,8 +215,24 @@ def _any_starts_again(runs: list[Run]) -> bool:
 
 
 def _only_descends(run: Run) -> bool:
-    steps = zip(run.order, run.order[1:], strict=False)
-    return all(child in run.graph.costs[state] for state, child in steps)
+    return all(child in run.graph.costs[state] for state, child in pairwise(run.order))
+
+
+def _lineages(tree: Graph) -> dict[str, list[str]]:
+    """The path from S to each state."""
+    return nx.single_source_shortest_path(nx.DiGraph(edge[:2] for edge in tree.edges), "S")
+
+
+def _level_by_level(run: Run) -> bool:
+    paths = _lineages(run.graph)
+    return all(b == "S" or len(paths[a]) <= len(paths[b]) for a, b in pairwise(run.order))
+
+
+def _first_jump(run: Run) -> str | None:
+    """A step back into a branch that a depth-first search would have finished."""
+    paths = _lineages(run.graph)
+    jumps = ((a, b) for a, b in pairwise(run.order) if not {*paths[b][:-1]} <= {*paths[a]})
+    return next((f"{b} straight after {a}" for a, b in jumps), None)
 
 
 def _out_of_turn(name: str, run: Run, done: Replay) -> Mistake:
