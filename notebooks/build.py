@@ -70,6 +70,10 @@ def build(source: Path) -> None:
             sys.exit(f"{target.name} has been edited by hand. Move it away first.")
     started = time.perf_counter()
     notebook = for_students(source, run=True)
+    code = (cell for cell in notebook.cells if cell.cell_type == "code")
+    for count, cell in enumerate(code, 1):  # a cell of nothing but assertions has left a gap
+        for counted in (cell, *(output for output in cell.outputs if "execution_count" in output)):
+            counted.execution_count = count
     notebook.metadata["language_info"] = {"name": "python"}
     nbformat.write(notebook, target)
     seconds, size = time.perf_counter() - started, target.stat().st_size
