@@ -230,6 +230,12 @@ def test_own_heuristic_and_own_rules_are_never_bypassed():
     assert ida_star(puzzle, ZERO).path[-1][0] == 1
 
 
+def test_edited_moves_are_followed():
+    puzzle = SlidingPuzzle("213/45_")  # out of reach by the usual moves
+    puzzle.moves = [*puzzle.moves[:5], [*puzzle.moves[5], ("jump", 1)]]
+    assert "jump" in astar(puzzle, ZERO).actions
+
+
 def test_a_heuristic_of_another_goal_is_refused():
     puzzle = SlidingPuzzle("813/4_2/765")
     for h in KORF[0].manhattan, pattern_db(examples.eight_puzzle(), [1, 2]):

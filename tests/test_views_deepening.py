@@ -61,3 +61,13 @@ def test_the_wrong_kind_of_input_is_named():
         views.try_bounds(examples.eight_puzzle())
     with pytest.raises(ValueError, match="ida_star"):
         views.plot_iterations(astar(examples.romania()))
+    with pytest.raises(ValueError, match="needs a search"):
+        views.peak_memory(None)
+    with pytest.raises(ValueError, match="peak_memory returns"):
+        views.plot_memory("x")
+
+
+def test_the_weight_slider_refuses_a_problem_too_hard(monkeypatch):
+    monkeypatch.setattr("aisearch.views.deepening_costs.MOST_SECONDS", 0.05)
+    with pytest.raises(ValueError, match="too hard"):
+        views.wida_explorer(examples.korf_felner24()[1])

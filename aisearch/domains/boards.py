@@ -57,18 +57,18 @@ def named_goal(name: str, shape: Shape) -> Board:
 
 
 @cache
-def blank_moves(shape: Shape) -> list[list[tuple[str, int]]]:
+def blank_moves(shape: Shape) -> tuple[tuple[tuple[str, int], ...], ...]:
     """For each cell, the moves of a blank there and the cells that they lead to."""
     rows, cols = shape
-    return [
-        [
+    return tuple(
+        tuple(
             (name, (row + down) * cols + col + right)
             for name, down, right in BLANK_MOVES
             if 0 <= row + down < rows and 0 <= col + right < cols
-        ]
+        )
         for row in range(rows)
         for col in range(cols)
-    ]
+    )
 
 
 def can_reach(board: Board, goal: Board, shape: Shape) -> bool:

@@ -4,7 +4,7 @@ import sys
 from dataclasses import replace
 from typing import Any
 
-from aisearch.domains.boards import blank_moves, board_text
+from aisearch.domains.boards import board_text
 from aisearch.search.budget import Budget
 from aisearch.search.clock import off_the_clock
 from aisearch.search.heuristic import ZERO
@@ -56,7 +56,6 @@ def _fits_kernel(puzzle: Any) -> bool:
     return (
         min(rows, cols) > 1
         and rows * cols <= MOST_CELLS
-        and puzzle.moves == blank_moves(puzzle.shape)
         and all(
             type(board) is tuple and sorted(board) == list(range(rows * cols))
             for board in (puzzle.initial, puzzle.goal)

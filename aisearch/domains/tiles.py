@@ -80,7 +80,7 @@ class SlidingPuzzle:
     @property
     def unsolvable(self) -> str | None:
         """Why the goal is out of reach, if it is. Under a subclass's own rules we cannot tell."""
-        if not self._usual_rules() or can_reach(self.initial, self.goal, self.shape):
+        if not is_stock(self) or can_reach(self.initial, self.goal, self.shape):
             return None
         others = [
             g for g in GOALS if can_reach(self.initial, named_goal(g, self.shape), self.shape)
@@ -92,16 +92,16 @@ class SlidingPuzzle:
     @property
     def check_cycles(self) -> bool:
         """Parity tells an unsolvable board, so IDA* need not look for cycles."""
-        return not self._usual_rules()
+        return not is_stock(self)
 
     @property
     def predecessors(self) -> Callable[[Board], list[Successor]] | None:
         """Every move can be undone."""
-        return self.successors if self._usual_rules() else None
+        return self.successors if is_stock(self) else None
 
     def round_up(self, state: Board, moves: float) -> float:
         """The blank changes colour at each move, as on a chessboard. That fixes a path's parity."""
-        if moves == math.inf or not self._usual_rules():
+        if moves == math.inf or not is_stock(self):
             return moves
         colours = sum(sum(divmod(board.index(0), self.shape[1])) for board in (state, self.goal))
         return moves + (moves + colours) % 2
@@ -109,11 +109,8 @@ class SlidingPuzzle:
     def compiled_search(self, request: Request) -> Result | None:
         return search_tiles(request)
 
-    def _usual_rules(self) -> bool:
-        return all(
-            getattr(getattr(self, rule), "__func__", None) is getattr(SlidingPuzzle, rule)
-            for rule in ("successors", "is_goal")
-        )
+    def unedited(self) -> bool:
+        return self.moves == blank_moves(self.shape)
 
     @cached_property
     def h(self) -> Heuristic:

@@ -9,7 +9,7 @@ from typing import Any
 import ipywidgets as widgets
 from matplotlib.ticker import StrMethodFormatter
 
-from aisearch.search.heuristic import HeuristicLike
+from aisearch.search.heuristic import HeuristicLike, as_heuristic
 from aisearch.search.ida_star import ida_star
 from aisearch.search.problem import Problem
 from aisearch.search.result import Result, SearchLimitError, number_text
@@ -19,6 +19,7 @@ from aisearch.views.markup import box, paragraph, row, stats, svg, text
 from aisearch.views.palette import INK, LINE, MUTED
 
 WEIGHTS = (1, 1.1, 1.2, 1.3, 1.4, 1.5, 1.75, 2, 2.5, 3, 4, 5, 7, 10)
+MOST_SECONDS = 10  # for each weight
 BAR_STEP, BAR_HEIGHT = 52, 110
 
 
@@ -32,6 +33,8 @@ def peak_memory(
     >>> result.cost, megabytes < 1
     (5, True)
     """
+    if not callable(search):
+        raise ValueError(f"peak_memory needs a search, such as astar, not {search!r}.")
     tracemalloc.start()
     try:
         try:
@@ -45,8 +48,10 @@ def peak_memory(
 
 def plot_memory(runs: Iterable[tuple[Result, float]]) -> Plot:
     """Megabytes against nodes generated, for results of `peak_memory`. A cross marks a failure."""
+    runs = list(runs) if isinstance(runs, Iterable) else []
+    if not runs or not all(isinstance(run, tuple) and len(run) == 2 for run in runs):
+        raise ValueError("plot_memory needs a list of what peak_memory returns.")
     fig, ax = figure(7.2)
-    runs = list(runs)
     for name in dict.fromkeys(result.algorithm for result, _ in runs):
         points = sorted((r.generated, size) for r, size in runs if r.algorithm == name)
         ax.plot(*zip(*points, strict=True), "o-", label=name)
@@ -92,7 +97,11 @@ def wida_explorer(problem: Problem, h: HeuristicLike = None) -> View:
     >>> "450" in view.html()
     True
     """
-    results = {weight: ida_star(problem, h, weight) for weight in WEIGHTS}
+    h = as_heuristic(h, problem)  # the same one for every weight
+    try:
+        results = {weight: ida_star(problem, h, weight, timeout=MOST_SECONDS) for weight in WEIGHTS}
+    except SearchLimitError as stopped:
+        raise ValueError(f"This problem is too hard for a slider. {stopped}") from None
     best = results[1]
     if not best.solved:
         raise ValueError(best.reason)
@@ -110,7 +119,7 @@ def wida_explorer(problem: Problem, h: HeuristicLike = None) -> View:
         }
         saving, extra = best.generated / result.generated, result.cost / (best.cost or 1) - 1
         nodes = f"{saving:,.1f} times fewer" if saving >= 1 else f"{1 / saving:,.1f} times more"
-        words = f"W = {weight}: {nodes} nodes than IDA*, for a path {max(extra, 0):.0%} costlier."
+        words = f"W = {weight}: {nodes} nodes than IDA*, for a path {max(float(extra), 0):.0%} costlier."
         plain = "W = 1 is plain IDA*, and its path is optimal."
         return (
             stats(figures)
@@ -139,7 +148,8 @@ def _bars(results: dict[float, Result], chosen: float) -> str:
         parts.append(text(14, floor + 18, title, 14, anchor="start", bold=True))
         floor += BAR_HEIGHT + 52
         for place, (weight, value) in enumerate(zip(results, values, strict=True)):
-            x, height = 44 + place * BAR_STEP, BAR_HEIGHT * scale(value) / (scale(max(values)) or 1)
+            x, height = 44 + place * MOST_SECONDS = 10  # for each weight
+BAR_STEP, BAR_HEIGHT * scale(value) / (scale(max(values)) or 1)
             parts.append(
                 box(x, floor - height, 40, height, "current" if weight == chosen else role, 2)
             )
