@@ -148,8 +148,7 @@ def _bars(results: dict[float, Result], chosen: float) -> str:
         parts.append(text(14, floor + 18, title, 14, anchor="start", bold=True))
         floor += BAR_HEIGHT + 52
         for place, (weight, value) in enumerate(zip(results, values, strict=True)):
-            x, height = 44 + place * MOST_SECONDS = 10  # for each weight
-BAR_STEP, BAR_HEIGHT * scale(value) / (scale(max(values)) or 1)
+            x, height = 44 + place * BAR_STEP, BAR_HEIGHT * scale(value) / (scale(max(values)) or 1)
             parts.append(
                 box(x, floor - height, 40, height, "current" if weight == chosen else role, 2)
             )
