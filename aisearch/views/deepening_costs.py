@@ -119,7 +119,8 @@ def wida_explorer(problem: Problem, h: HeuristicLike = None) -> View:
         }
         saving, extra = best.generated / result.generated, result.cost / (best.cost or 1) - 1
         nodes = f"{saving:,.1f} times fewer" if saving >= 1 else f"{1 / saving:,.1f} times more"
-        words = f"W = {weight}: {nodes} nodes than IDA*, for a path {max(float(extra), 0):.0%} costlier."
+        dearer = f"{max(float(extra), 0):.0%} costlier"
+        words = f"W = {weight}: {nodes} nodes than IDA*, for a path {dearer}."
         plain = "W = 1 is plain IDA*, and its path is optimal."
         return (
             stats(figures)
