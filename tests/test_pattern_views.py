@@ -1,6 +1,7 @@
 """What the views of lesson 7 show, and the figures that it quotes."""
 
 import re
+from itertools import combinations
 
 import numpy as np
 import pytest
@@ -46,6 +47,10 @@ def test_picker_bears_out_the_lesson():
 
     far = pick("123")
     assert count(far) < count(far, "nodes with Manhattan") < count(pick("568")) < count(pick("12"))
+    mirrored, manhattan = pick("147"), count(far, "nodes with Manhattan")
+    assert "16.0 mean h" in far and "16.0 mean h" in mirrored and count(mirrored) > manhattan
+    assert sum(count(pick(four)) < manhattan for four in combinations("12345678", 4)) == 66
+    assert "the blank and tiles 1, 2, 3:" in far
     assert count(far, "entries") == 9 * 8 * 7 * 6
     assert "22.0 mean h" in pick("12345678")  # the 8-puzzle's mean distance is 21.97
     assert pick("") == "Choose at least one tile."
@@ -76,12 +81,19 @@ def test_symmetry_explorer_shows_each_look_up():
     assert f"bounds: {pattern_db(puzzle, [8, 12, 13])(puzzle.initial)}." in words(view.html())
 
 
+def test_the_mirror_beats_the_plain_look_up_by_6():
+    view = views.symmetry_explorer(examples.fifteen_puzzle(), [8, 12, 13, 14])
+    shown = words(view.html())
+    assert "as it stands 20 0 20" in shown and "left–right mirror 29 3 26" in shown
+    assert "sees tiles 2, 3, 7, 11 as its own tiles 8, 12, 13, 14" in shown
+
+
 def test_solver_is_optimal_and_builds_nothing_large_unasked():
     before = cached_tables()
     view = views.korf_solver()
     assert "42 moves" in words(view.html())
     view.control("Database").value = "5-5-5"
-    view.control("Instance").value = 100
+    view.control("Board").value = 100
     assert "54 moves" in words(view.html())
     assert sum(cached_tables().values()) - sum(before.values()) < 20e6
 

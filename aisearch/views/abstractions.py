@@ -17,7 +17,7 @@ from aisearch.search.problem import State
 from aisearch.search.result import counted
 from aisearch.views.display import View, controls_row
 from aisearch.views.markup import Picture, legend, paragraph, row, svg, text
-from aisearch.views.palette import FAINT, FILL, INK, LINE, MUTED
+from aisearch.views.palette import FAINT, FILL, LINE, MUTED
 from aisearch.views.states import board_shape, draw_state
 
 MOST_BOARDS = 120
@@ -65,20 +65,21 @@ def draw_abstract_space(puzzle: SlidingPuzzle, tiles: Iterable[int]) -> Picture:
     if len(table) > MOST_BOARDS:
         raise ValueError(f"{len(table):,} boards are too many to draw; {MOST_BOARDS} will fit.")
     roles, (rows, columns), size = pattern_roles(table.pattern), puzzle.shape, 17
-    layers = _Layers(puzzle, table, across=columns * size + 18, down=rows * size + 16)
+    layers = _Layers(puzzle, table, across=columns * size + 22, down=rows * size + 16)
     shapes = {state: board_shape(state, columns, roles, size) for state in table}
     boards = "".join(
         shapes[state].at(x - columns * size / 2, y - rows * size / 2)
         for state, (x, y) in layers.points.items()
     )
-    return Picture(layers.card(layers.edges(MUTED) + boards, "The abstract states"))
+    moves = layers.edges(MUTED, gap=columns * size / 2)
+    return Picture(layers.card(moves + boards, "The abstract states"))
 
 
 def abstraction_explorer() -> View:
     """The whole 2x3 puzzle above an abstraction of it, for any pattern and any state."""
     puzzle = SlidingPuzzle("123/45_")
     true_cost = pattern_table(puzzle, puzzle.goal)
-    states, real = list(true_cost), _Layers(puzzle, true_cost, across=36, down=5.5)
+    states, real = list(true_cost), _Layers(puzzle, true_cost, across=32, down=5.5)
     background = real.edges(FAINT) + real.dots(states, MUTED, 3.5)
     buttons = tile_buttons(puzzle, chosen={1})
     slider = widgets.IntSlider(300, max=len(states) - 1, description="State")
@@ -87,21 +88,23 @@ def abstraction_explorer() -> View:
     def update() -> None:
         pattern = {BLANK, *(tile for tile, button in buttons.items() if button.value)}
         table = search_backwards(puzzle, pattern, additive=False)
-        small = _Layers(puzzle, table, across=36, down=5.5 if len(table) > 120 else 13)
+        small = _Layers(puzzle, table, across=32, down=5.5 if len(table) > 120 else 13)
         state = states[slider.value]
         path = _descent(puzzle, state, true_cost)
         image = abstract(state, pattern)
         alike = [other for other in states if abstract(other, pattern) == image]
-        above = background + real.path(path) + real.dots(alike, LINE["group0"], 8)
+        above = background + real.path(path) + real.marks(alike, "group0", 10)
         below = small.edges(FAINT) + small.dots(table, MUTED, 3.5)
         below += small.path(_descent(puzzle, image, table))
+        above += real.marks([state], "current", 15)
+        below += small.marks([image], "current", 15)
         boards = {f"h* = {true_cost[state]}": state, f"h = {table[image]}": image}
+        board, abstract_board = captioned_boards(puzzle, boards, pattern_roles(pattern))
         picture.value = (
-            row(*captioned_boards(puzzle, boards, pattern_roles(pattern)))
-            + paragraph(f"The real puzzle: 360 states. This entry stands for {len(alike)} of them.")
-            + real.card(above + real.mark(state), "The real states")
+            paragraph(f"The real puzzle: 360 states. This entry stands for {len(alike)} of them.")
+            + row(real.card(above, "The real states"), board)
             + paragraph(f"The abstract puzzle: {counted(len(table), 'state')}.")
-            + small.card(below + small.mark(image), "The abstract states", real.width)
+            + row(small.card(below, "The abstract states", real.width), abstract_board)
             + legend(
                 {"current": "this state", "group0": "the same entry", "path": "a shortest path"}
             )
@@ -139,9 +142,15 @@ class _Layers:
             top = (self.height - down * (len(column) - 1)) / 2
             self.points |= {s: (self.xs[distance], top + down * n) for n, s in enumerate(column)}
 
-    def edges(self, colour: str) -> str:
-        pairs = [(a, b) for a, others in self.neighbours.items() for b in others if a < b]
-        return _stroke("".join(f"M{self._xy(a)}L{self._xy(b)}" for a, b in pairs), colour, 1)
+    def edges(self, colour: str, gap: float = 0) -> str:
+        """A line for each move. It stops `gap` short of each state, to leave room for a board."""
+        outline = "".join(
+            f"M{self._xy(a, gap)}L{self._xy(b, -gap)}"
+            for a, others in self.neighbours.items()
+            for b in others
+            if self.points[a] < self.points[b]
+        )
+        return _stroke(outline, colour, 1)
 
     def dots(self, states: Iterable[State], colour: str, size: float) -> str:
         return _stroke("".join(f"M{self._xy(state)}h0" for state in states), colour, size)
@@ -149,8 +158,8 @@ class _Layers:
     def path(self, states: list[State]) -> str:
         return _stroke("M" + "L".join(map(self._xy, states)), LINE["path"], 3)
 
-    def mark(self, state: State) -> str:
-        return self.dots([state], INK, 15) + self.dots([state], FILL["current"], 11)
+    def marks(self, states: list[State], role: str, size: float) -> str:
+        return self.dots(states, LINE[role], size) + self.dots(states, FILL[role], size - 4)
 
     def card(self, body: str, description: str, width: float = 0) -> str:
         width = max(width, self.width)
@@ -162,8 +171,9 @@ class _Layers:
         heights = [self.points[s][1] for s in self.neighbours[state] if s in self.points]
         return sum(heights) / max(len(heights), 1)
 
-    def _xy(self, state: State) -> str:
-        return "{:.0f} {:.1f}".format(*self.points[state])
+    def _xy(self, state: State, shift: float = 0) -> str:
+        x, y = self.points[state]
+        return f"{x + shift:.0f} {y:.1f}"
 
 
 def _stroke(outline: str, colour: str, width: float) -> str:

@@ -12,12 +12,11 @@ from aisearch.heuristics.combine import max_of
 from aisearch.heuristics.pattern_databases import additive_pdb, pattern_db
 from aisearch.search.heuristic import Heuristic
 from aisearch.search.ida_star import ida_star
-from aisearch.views.abstractions import pattern_roles
+from aisearch.views.abstractions import captioned_boards, pattern_roles
 from aisearch.views.display import View, controls_row
 from aisearch.views.figures import Plot, figure
 from aisearch.views.markup import Picture, paragraph, row, stats, table
 from aisearch.views.palette import MUTED
-from aisearch.views.states import draw_state
 
 SMALL = ("5-5-5", "6-6-3")
 LARGE = {
@@ -57,7 +56,7 @@ def schaeffer_table(ours: Mapping[str, int]) -> Picture:
 def korf_solver() -> View:
     """Solve any of Korf's instances with any preset. The large ones wait behind buttons."""
     puzzles, published = examples.korf100(), examples.rows("puzzles/korf100")
-    instance = widgets.IntSlider(79, min=1, max=100, description="Instance")
+    instance = widgets.IntSlider(79, min=1, max=100, description="Board")
     instance.continuous_update = False
     preset = widgets.Dropdown(options=SMALL, value="6-6-3", description="Database")
     status, picture, progress = widgets.Label(), widgets.HTML(), widgets.Output()
@@ -76,10 +75,11 @@ def korf_solver() -> View:
             "milliseconds": f"{1000 * result.seconds:,.0f}",
         }
         roles = pattern_roles(*database.form.views[0].groups)
-        saving = f"{manhattan:,} nodes: {manhattan / result.generated:,.0f} times as many"
+        boards = {f"board {instance.value}": puzzle.initial, f"goal: {preset.value}": puzzle.goal}
+        saving = f"{manhattan:,} nodes, {manhattan / result.generated:,.0f} times as many"
         picture.value = row(
-            draw_state(puzzle, puzzle.initial, roles).html,
-            stats(figures) + paragraph(f"With Manhattan alone, IDA* generates {saving}."),
+            *captioned_boards(puzzle, boards, roles),
+            stats(figures) + paragraph(f"Manhattan alone: {saving}."),
         )
         status.value = ""
 
@@ -119,5 +119,5 @@ def space_time_plot(series: Mapping[str, tuple[Sequence[float], Sequence[float]]
         ax.loglog(ends, fitted, label=f"fitted: slope {slope:.2f}".replace("-", "−"))
         ax.loglog(ends, fitted[0] * ends[0] / ends, "--", color=MUTED, label="Korf: slope −1")
         ax.set(title=title, xlabel="entries in the tables", ylabel="nodes generated")
-        ax.legend(frameon=False)
+        ax.legend(frameon=False, loc="lower left")
     return fig

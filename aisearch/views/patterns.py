@@ -1,7 +1,7 @@
 """What a pattern database holds, what may be added, and what a reflection looks up."""
 
 import random
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import cache
 from itertools import pairwise
 
@@ -42,7 +42,7 @@ def draw_moved_tiles(result: Result, groups: Iterable[Iterable[int]]) -> Picture
     body, left, step = "", 14 + 16 * max(map(len, lines)) + 40, 22
     for number, tiles in enumerate(lines):
         y = 24 + 30 * number
-        body += text(12, y, "tiles " + ", ".join(map(str, tiles)), anchor="start")
+        body += text(12, y, _listed(tiles), anchor="start")
         for move, tile in enumerate(moved):
             if tile in tiles:
                 body += box(left + step * move, y - 10, 20, 20, f"group{number % 6}")
@@ -75,7 +75,8 @@ def pattern_picker() -> View:
             "nodes with Manhattan": f"{manhattan:,}",
         }
         key = legend({"group0": "the table's values", "dropped": "the true distances, h*"})
-        return stats(figures) + _histogram(shares, truth) + key
+        title = paragraph(f"The table for the blank and {_listed(tiles)}:")
+        return title + stats(figures) + _histogram(shares, truth) + key
 
     def update() -> None:
         status.value = "Building and searching…"
@@ -97,8 +98,8 @@ def symmetry_explorer(puzzle: SlidingPuzzle, tiles: Iterable[int]) -> View:
     own = patterns.views[0].groups[0]
     names = [REFLECTIONS[reflections(puzzle.shape).index(view.cells)] for view in patterns.views]
     sums = [
-        (name, value + view.penalty, view.penalty, value)
-        for name, value, view in zip(names, values, patterns.views, strict=True)
+        (f"{n + 1}. {names[n]}", values[n] + view.penalty, view.penalty, values[n])
+        for n, view in enumerate(patterns.views)
     ]
     slider = widgets.IntSlider(min(2, len(names)), min=1, max=len(names), description="Look-up")
     picture = widgets.HTML()
@@ -108,6 +109,8 @@ def symmetry_explorer(puzzle: SlidingPuzzle, tiles: Iterable[int]) -> View:
         cells, (seen,), _ = patterns.views[chosen]
         turned = tuple(reflect(puzzle.initial, cells))
         renamed = {BLANK: BLANK, **dict(zip(seen, own, strict=True))}
+        original = dict(zip(renamed.values(), renamed, strict=True))
+        target = tuple(original.get(goal[cell], HIDDEN) for cell in cells)
         real = {"the board": puzzle.initial, names[chosen]: turned}
         looked_up = {
             "renamed and looked up": tuple(renamed.get(tile, HIDDEN) for tile in turned),
@@ -118,14 +121,20 @@ def symmetry_explorer(puzzle: SlidingPuzzle, tiles: Iterable[int]) -> View:
             row(
                 *captioned_boards(puzzle, real, pattern_roles(seen)),
                 *captioned_boards(puzzle, looked_up, pattern_roles(own)),
+                *captioned_boards(puzzle, {"that goal, turned back": target}, pattern_roles(seen)),
             )
-            + table(["reflection", "entry", "penalty", "lower bound"], sums, roles)
+            + paragraph(f"The table sees {_listed(seen)} as its own {_listed(own)}.")
+            + table(["look-up", "entry", "penalty", "lower bound"], sums, roles)
             + paragraph(f"h is the greatest of these lower bounds: {max(values)}.")
         )
 
     view = View([controls_row(slider), picture])
     view.watch(update, slider)
     return view
+
+
+def _listed(tiles: Collection[int]) -> str:
+    return ("tile " if len(tiles) == 1 else "tiles ") + ", ".join(map(str, tiles))
 
 
 def _boards_at(depth: int, exact: Heuristic, puzzle: SlidingPuzzle) -> list[SlidingPuzzle]:
