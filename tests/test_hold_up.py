@@ -99,6 +99,7 @@ def test_junk_gives_a_result_or_a_short_error_of_our_own(function, good):
     [
         *[(functools.partial(s, ROMANIA, max_nodes=3), "no option 'max_nodes'") for s in SEARCHES],
         (lambda: astar(Pancakes), "Pancakes is a class"),
+        (GridMap([[1, 1]]).route, "marks no start"),
         (lambda: astar(examples.romania), "Call it first"),
         (lambda: astar(LINE), r"GraphMap\(graph\).route"),
         (lambda: astar(examples.partition()), "use hill_climbing or branch_and_bound"),
@@ -110,6 +111,8 @@ def test_junk_gives_a_result_or_a_short_error_of_our_own(function, good):
             r"neighbours\(1\) returned 1",
         ),
         *[(functools.partial(compare, ROMANIA, astar, n), "n_jobs") for n in (0, "2", [], 10**9)],
+        (lambda: views.View([], still=3), "still"),
+        (lambda: views.figure(columns=10**6), "at most 100"),
         (lambda: views.plot_f_along_path(ROMANIA, path=3), "path"),
         (lambda: views.plot_nodes_against_depth(BOARD, seed=[]), "seed"),
     ],
@@ -166,6 +169,13 @@ def test_a_rule_replaced_on_a_graph_is_obeyed():
     chain.edges_from = lambda node: [(node + 1, node + 1, 2)] * (node < 1999)
     route = chain.route(0, 1999)
     assert astar(route).cost == cost_to_go(route)[0] == 2 * 1999
+
+
+def test_a_puzzle_with_extra_moves_is_searched_as_it_is():
+    puzzle = SlidingPuzzle("213/45_")
+    assert not astar(puzzle)
+    puzzle.moves = (*puzzle.moves[:5], (*puzzle.moves[5], ("jump", 1)))
+    assert uniform_cost(puzzle).cost == cost_to_go(puzzle)[puzzle.initial] < math.inf
 
 
 def test_a_default_heuristic_never_serves_another_goal():

@@ -104,7 +104,7 @@ def test_bad_grids(arguments, message):
 
 @pytest.mark.parametrize(
     ("cell", "message"),
-    [((0, 1), "wall"), ((-1, 0), "off the grid"), ((0.5, 0), "no cell"), (None, "no cell")],
+    [((0, 1), "wall"), ((-1, 0), "off the grid"), ((0.5, 0), "no cell"), (None, "marks no goal")],
 )
 def test_bad_cells(cell, message):
     with pytest.raises(ValueError, match=message):

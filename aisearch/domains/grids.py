@@ -79,6 +79,9 @@ class GridMap(Map):
     def route(self, start: Cell | None = None, goal: Cell | None = None) -> "GridRoute":
         """The problem of getting from one (row, column) to another; by default, from S to G."""
         start, goal = self.start if start is None else start, self.goal if goal is None else goal
+        if start is None or goal is None:
+            end = "start (S)" if start is None else "goal (G)"
+            raise ValueError(f"This grid marks no {end}. Call route((row, column), (row, column)).")
         return GridRoute(self, start, goal)
 
     def __repr__(self) -> str:

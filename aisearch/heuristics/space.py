@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from aisearch.domains.boards import blank_moves
 from aisearch.domains.graphs import GraphRoute
 from aisearch.domains.grids import GridRoute
 from aisearch.domains.maps import LECTURE_SIZED
@@ -119,7 +118,7 @@ def _puzzle_rules(problem: Any) -> Hashable:
     """
     if not is_stock(problem):
         return None
-    if isinstance(problem, SlidingPuzzle) and problem.moves == blank_moves(problem.shape):
+    if isinstance(problem, SlidingPuzzle):
         return None if problem.unsolvable else (problem.goal, problem.shape)
     if isinstance(problem, Pancakes):
         return problem.goal, problem.cost

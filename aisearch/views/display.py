@@ -31,6 +31,8 @@ class View:
         children = list(children) if isinstance(children, Iterable) else [children]
         if not all(isinstance(child, widgets.Widget) for child in children):
             raise ValueError("A View takes a list of widgets.")
+        if still is not None and not callable(still):
+            raise ValueError("still must be a function that returns HTML.")
         self._error = widgets.HTML()
         self._still = still or self.html
         self.widget = widgets.VBox([self._error, *children])

@@ -28,6 +28,8 @@ def figure(width: float = 6.4, height: float = 3.4, columns: int = 1) -> tuple[P
     """
     size = non_negative(width, "width"), non_negative(height, "height")
     columns = whole_number(columns, "columns", 1)
+    if max(*size, columns) > 100:
+        raise ValueError("A figure has at most 100 columns, and 100 inches each way.")
     fig = Plot(figsize=size, dpi=DPI, facecolor=PAPER, layout="constrained")
     axes = list(fig.subplots(1, columns, squeeze=False)[0])
     for ax in axes:
