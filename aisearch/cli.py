@@ -1,6 +1,7 @@
 """The `aisearch` command."""
 
 import argparse
+import io
 import json
 import sys
 from collections.abc import Sequence
@@ -14,10 +15,15 @@ LESSONS = Path(aisearch.notebooks.__file__).parent
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a Windows pipe has no letters for most names
     parser = _parser()
     arguments, for_jupyter = parser.parse_known_args(argv)
     if for_jupyter and arguments.run is not _lab:
         parser.error(f"unrecognised arguments: {' '.join(for_jupyter)}")
+    if arguments.run is None:
+        parser.print_help()
+        return 0
     arguments.for_jupyter = for_jupyter
     try:
         return int(arguments.run(arguments))
@@ -86,7 +92,8 @@ def _cache(arguments: argparse.Namespace) -> int:
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="aisearch", description="A course on heuristic search.")
-    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    parser.set_defaults(run=None)
+    commands = parser.add_subparsers(metavar="COMMAND")
 
     lab = commands.add_parser(
         "lab",

@@ -67,3 +67,16 @@ def test_cache_lists_and_clears(tmp_path, monkeypatch, capsys):
     assert " MB " in capsys.readouterr().out
     assert main(["cache", "--clear"]) == 0
     assert "\n0 tables" in capsys.readouterr().out
+
+
+def test_a_name_that_the_console_cannot_show(tmp_path):
+    command = [sys.executable, "-m", "aisearch", "lab", "--copy-only", "Bài giảng"]
+    subprocess.run(
+        command, cwd=tmp_path, env=os.environ | {"PYTHONIOENCODING": "cp1252"}, check=True
+    )
+    assert (tmp_path / "Bài giảng" / "03_astar.ipynb").exists()
+
+
+def test_no_command_shows_the_help(capsys):
+    assert main([]) == 0
+    assert "grade" in capsys.readouterr().out
