@@ -224,7 +224,7 @@ def _graph_rows(
             raise ValueError(
                 f"The edge from {brief(u)} to {brief(v)} has no {brief(weight)}, but others have."
             )
-        return non_negative(_as_number(value), f"The cost from {brief(u)} to {brief(v)}")
+        return non_negative(_as_number(value), "The cost from {} to {}", u, v)
 
     neighbours = dict(graph.adjacency())
     for u in numbers:

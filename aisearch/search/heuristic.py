@@ -38,7 +38,7 @@ class Heuristic:
             value = estimate(state)
             if (type(value) is int or type(value) is float) and value >= 0:
                 return value
-            return non_negative(value, f"The heuristic's value for {brief(state)}")
+            return non_negative(value, "The heuristic's value for {}", state)
 
         return h
 

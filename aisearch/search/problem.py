@@ -77,19 +77,24 @@ def brief(value: Any) -> str:
     return text if len(text) <= BRIEF else text[:BRIEF] + "..."
 
 
-def non_negative(value: Any, what: str) -> Any:
-    """`value` as a Python number, since numpy's small integers overflow in sums."""
-    if type(value) is float and value >= 0:
-        return value  # the checks below are slow
+def non_negative(value: Any, what: str, *states: State) -> Any:
+    """`value` as a Python number, since numpy's small integers overflow in sums.
+
+    An error calls it `what`, with the states in its braces.
+    """
+    if isinstance(value, float) and value >= 0:
+        return float(value)  # the checks below are slow
     if isinstance(value, Integral):
         value = int(value)
     elif isinstance(value, Real | Decimal) and not isinstance(value, Rational):
         value = float(value)
-    if not isinstance(value, Real) or value != value or value < 0:
-        raise ValueError(f"{what} is {brief(value)}; it must be a number, zero or more.")
-    if not isinstance(value, float) and not value <= sys.float_info.max:
-        raise ValueError(f"{what} is too large for a float.")
-    return value
+    if not isinstance(value, int | Real) or value != value or value < 0:
+        fault = f"is {brief(value)}; it must be a number, zero or more."
+    elif not isinstance(value, float) and not value <= sys.float_info.max:
+        fault = "is too large for a float."
+    else:
+        return value
+    raise ValueError(f"{what.format(*map(brief, states)) if states else what} {fault}")
 
 
 def whole_number(value: Any, what: str, least: int = 0) -> int:

@@ -1,7 +1,7 @@
 """The check on what a user's problem hands to a search."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from itertools import islice
 from typing import Any
 
@@ -33,7 +33,7 @@ def checked_successors(problem: Problem) -> Callable[[State], list[Successor]]:
 
 
 def _as_list(produced: Any, state: State) -> list[Successor]:
-    if not isinstance(produced, Iterable):
+    if not hasattr(produced, "__iter__"):
         raise ValueError(
             f"successors({brief(state)}) returned {brief(produced)}, not a list of successors."
         )
@@ -52,4 +52,4 @@ def _plain(successor: Any, state: State) -> Successor:
         )
     action, child, cost = successor
     require_hashable(child)
-    return action, child, non_negative(cost, f"The cost from {brief(state)} to {brief(child)}")
+    return action, child, non_negative(cost, "The cost from {} to {}", state, child)
