@@ -8,6 +8,7 @@ already are kept, so it can be stopped and started again; delete a file to recom
 
 import csv
 from collections.abc import Callable, Iterable
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,7 @@ from aisearch import Result, SlidingPuzzle, additive_pdb, examples, ida_star, ma
 FOLDER = examples.DATA / "recorded"
 LECTURE_ROWS = ["manhattan", "manhattan+tt", "manhattan+db", "manhattan+tt+db", "pdb", "pdb+tt+db"]
 METHODS = [*LECTURE_ROWS, "5-5-5", "6-6-3", "7-8"]
+SYMMETRIES: dict[str, bool | str] = {"none": False, "diagonal": "diagonal", "all": True}
 HARD = [
     ("24-puzzle", 38, "6-6-6-6"),
     ("24-puzzle", 40, "6-6-6-6"),
@@ -65,6 +67,15 @@ def hard_row(puzzle: str, instance: int, method: str) -> dict[str, Any]:
     }
 
 
+def position_row(database: str, symmetry: str) -> dict[str, Any]:
+    """The lecture's databases on its position, each combined with Manhattan by MAX."""
+    puzzle = examples.fifteen_puzzle()
+    tables = [pattern_db(puzzle, name, SYMMETRIES[symmetry]) for name in database.split("+")]
+    h = max_of(puzzle.manhattan, *tables)
+    figures = {"h": h(puzzle.initial), "generated": ida_star(puzzle, h).generated}
+    return {"database": database, "symmetry": symmetry, **figures}
+
+
 def record(path: Path, compute: Callable[..., dict[str, Any]], jobs: Iterable[tuple]) -> None:
     """Give each job a row, in the jobs' order. A job is the first values of its row."""
     keyed = {tuple(map(str, job)): job for job in jobs}
@@ -86,3 +97,5 @@ if __name__ == "__main__":
     FOLDER.mkdir(exist_ok=True)
     record(FOLDER / "korf100.csv", korf_row, [(m, i) for m in METHODS for i in range(1, 101)])
     record(FOLDER / "hard.csv", hard_row, HARD)
+    positions = product(["fringe", "corner", "fringe+corner"], SYMMETRIES)
+    record(FOLDER / "lecture_position.csv", position_row, positions)

@@ -216,9 +216,9 @@ def test_list_and_clear_touch_only_tables(get, builds, folder):
     (folder / f"c{cache.SUFFIX}-part").write_bytes(b"123")
     size = CONTENT.nbytes + cache.CHECKSUM_BYTES
     assert cached_tables() == {"a": size, "b": size}
-    assert cache.is_cached("a")
+    assert "a" in cache.cached_tables()
     assert clear_cache() == 2 * size + 3
-    assert not cache.is_cached("a")
+    assert "a" not in cache.cached_tables()
     assert (folder / "notes.txt").read_text() == "mine"
     get("a")
     assert len(builds) == 3

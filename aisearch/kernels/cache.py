@@ -48,11 +48,6 @@ def cached_tables() -> dict[str, int]:
     return sizes
 
 
-def is_cached(name: str) -> bool:
-    """Whether the cache has a file for this table. It is checked only when it is used."""
-    return _stamp(_path(name)) is not None
-
-
 def clear_cache() -> int:
     """Delete the cached tables, and what killed builds have left. Return the bytes freed."""
     _opened.clear()
