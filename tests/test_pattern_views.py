@@ -104,6 +104,24 @@ def test_space_time_plot_fits_the_slope():
     assert "fitted: slope −0.50" in [line.get_label() for line in ax.lines]
 
 
+@pytest.mark.parametrize(
+    "junk",
+    [
+        None,
+        "text",
+        {},
+        {"a": 1},
+        {"a": ([1, 2], [1])},
+        {"a": ([1, 1], [1, 2])},
+        dict.fromkeys(METHODS, 0),
+    ],
+)
+def test_table_and_plot_refuse_bad_input(junk):
+    for view in (views.schaeffer_table, views.space_time_plot):
+        with pytest.raises(ValueError, match="needs"):
+            view(junk)
+
+
 def test_schaeffer_s_best_is_1707_times_fewer():
     shown = words(views.schaeffer_table({key: his or 1 for key, (_, his) in METHODS.items()}).html)
     assert "21,261,747 1,707" in shown

@@ -71,3 +71,11 @@ def test_the_weight_slider_refuses_a_problem_too_hard(monkeypatch):
     monkeypatch.setattr("aisearch.views.deepening_costs.MOST_SECONDS", 0.05)
     with pytest.raises(ValueError, match="too hard"):
         views.wida_explorer(examples.korf_felner24()[1])
+
+
+def test_the_route_through_fagaras_fits_from_450_but_is_not_tried_first():
+    view = views.try_bounds(examples.romania())
+    view.control("Bound").value = 450
+    assert "cost 418" in view.html()
+    view.control("Bound").value = 575
+    assert "cost 575" in view.html()

@@ -65,11 +65,11 @@ def ida_contours(result: Result) -> View:
         shown = done[:number]
         figures = {
             "bound": number_text(shown[-1].bound),
-            "states inside": f"{len(shown[-1].expanded):,}",
+            "states expanded": f"{len(shown[-1].expanded):,}",
             "expansions": f"{shown[-1].expanded.total():,}",
             "expansions so far": f"{sum(each.expanded.total() for each in shown):,}",
         }
-        return stats(figures) + row(draw(shown)) + legend(KEYS) + paragraph(_outcome(shown[-1]))
+        return stats(figures) + draw(shown) + paragraph(_outcome(shown[-1]))
 
     view = View([player.widget, out], still=lambda: frame(max(1, len(done) - 1)))
     view.watch(lambda: setattr(out, "value", frame(player.value)), player.slider)
@@ -95,9 +95,9 @@ def try_bounds(problem: Any, h: HeuristicLike = None) -> View:
         words = _outcome(first)
         if first.path and first.cost > best.cost:
             words += f" That is not the best, {number_text(best.cost)}: it only came first."
-        return row(draw([first])) + legend(KEYS) + paragraph(words)
+        return draw([first]) + paragraph(words)
 
-    view = View([controls_row(slider), out])
+    view = View([controls_row(slider), out], still=lambda: frame((low + slider.max) // 2))
     view.watch(lambda: setattr(out, "value", frame(slider.value)), slider)
     return view
 
@@ -120,15 +120,17 @@ def _outcome(done: Pass) -> str:
     if done.next_bound == math.inf:
         return f"{within} lies no goal, and nothing was cut off."
     return (
-        f"{within} lies no goal, after {counted(done.expanded.total(), 'expansion')}. "
+        f"{within} lies no goal. Finding that out took "
+        f"{counted(done.expanded.total(), 'expansion')}. "
         f"The next bound is {number_text(done.next_bound)}, the least f that was cut off."
     )
 
 
 def _painter(problem: Any) -> Callable[[list[Pass]], str]:
-    """A function that draws the last of some iterations."""
+    """A function that draws the last of some iterations, with a legend."""
     if isinstance(problem, GridRoute) and max(problem.map.free.shape) <= LONGEST_SIDE:
-        return lambda done: _grid(problem, done)
+        key = legend(KEYS | {"wall": "wall"}, lines=())
+        return lambda done: row(_grid(problem, done)) + key
     if not is_labelled(problem):
         raise ValueError(
             f"This view needs a small graph, or a grid up to {LONGEST_SIDE} cells wide."
@@ -138,7 +140,8 @@ def _painter(problem: Any) -> Callable[[list[Pass]], str]:
     def graph(done: list[Pass]) -> str:
         last = done[-1]
         notes = {state: f"f={number_text(f)}" for state, f in last.cut.items()}
-        return drawing.svg(_roles(last), dict.fromkeys(pairwise(last.path), "path"), notes)
+        edges = dict.fromkeys(pairwise(last.path), "path")
+        return row(drawing.svg(_roles(last), edges, notes)) + legend(KEYS)
 
     return graph
 

@@ -58,8 +58,17 @@ def plot_memory(runs: Iterable[tuple[Result, float]]) -> Plot:
     for result, size in runs:
         if not result.solved:
             ax.plot(result.generated, size, "X", color=LINE["bad"], markersize=13)
-            ax.annotate("stopped  ", (result.generated, size), ha="right", va="bottom", color=INK)
+            ax.annotate(
+                "stopped",
+                (result.generated, size),
+                (-12, 2),
+                "data",
+                "offset points",
+                ha="right",
+                color=INK,
+            )
     ax.set(xlabel="nodes generated", ylabel="peak memory (MB)")
+    ax.margins(0.05, 0.1)
     ax.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
     ax.legend(frameon=False, loc="upper left")
     return fig

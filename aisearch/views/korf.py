@@ -1,6 +1,8 @@
 """Korf's hundred puzzles: solving them live, and what memory buys."""
 
+import math
 from collections.abc import Mapping, Sequence
+from numbers import Real
 from typing import Any
 
 import ipywidgets as widgets
@@ -40,6 +42,12 @@ METHODS: dict[str, tuple[str, Any]] = {
 
 def schaeffer_table(ours: Mapping[str, int]) -> Picture:
     """The lecture's totals on Korf's 100 beside ours, which are given by method."""
+    if not hasattr(ours, "keys") or not all(
+        key in ours and _positive(ours[key]) for key in METHODS
+    ):
+        raise ValueError(
+            f"schaeffer_table needs a count of nodes for each of: {', '.join(METHODS)}."
+        )
 
     def figures(nodes: int | None) -> list[str]:
         if nodes is None:
@@ -110,6 +118,11 @@ def _database(puzzle: SlidingPuzzle, name: str) -> Heuristic:
 
 def space_time_plot(series: Mapping[str, tuple[Sequence[float], Sequence[float]]]) -> Plot:
     """Nodes against a table's entries on logarithmic axes, with a straight line fitted."""
+    if not isinstance(series, Mapping) or not series or not all(map(_fits, series.values())):
+        raise ValueError(
+            "space_time_plot needs {title: (entries, nodes)}: two equally long lists of positive "
+            "numbers, with at least two different sizes of table."
+        )
     fig, axes = figure(4.6 * len(series), 3.5, len(series))
     for ax, (title, (entries, nodes)) in zip(np.ravel(axes), series.items(), strict=True):
         slope, intercept = np.polyfit(np.log(entries), np.log(nodes), 1)
@@ -121,3 +134,20 @@ def space_time_plot(series: Mapping[str, tuple[Sequence[float], Sequence[float]]
         ax.set(title=title, xlabel="entries in the tables", ylabel="nodes generated")
         ax.legend(frameon=False, loc="lower left")
     return fig
+
+
+def _fits(points: Any) -> bool:
+    """Can a line be fitted to these (entries, nodes), on logarithmic axes?"""
+    try:
+        entries, nodes = map(list, points)
+    except (TypeError, ValueError):
+        return False
+    return (
+        all(map(_positive, entries + nodes))
+        and len(nodes) == len(entries)
+        and len(set(entries)) > 1
+    )
+
+
+def _positive(number: Any) -> bool:
+    return isinstance(number, Real) and 0 < float(number) < math.inf
