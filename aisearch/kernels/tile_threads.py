@@ -22,8 +22,8 @@ from aisearch.kernels.tile_wiring import Wiring
 # The cores that this process may use. joblib lowers it in its workers.
 THREADS = config.NUMBA_NUM_THREADS  # type: ignore[attr-defined]
 SLICE_SECONDS = 0.01
-LEAST_QUOTA = 10_000  # expansions in a slice
-SHARED_AFTER = 50_000  # expansions; a shorter search loses more to hand-overs than it gains
+LEAST_QUOTA = 2500  # expansions in a slice
+SHARED_AFTER = 4000  # expansions; a shorter search loses more to hand-overs than it gains
 SHARES = 8 * THREADS  # a slice is this small a part of the work so far, since it may be wasted
 
 
