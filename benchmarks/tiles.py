@@ -1,6 +1,5 @@
 """IDA* on sliding tiles, against graphfinder, the fastest package for it that we found on PyPI.
 
-AISEARCH_Y is the native baseline's time in seconds, in which the targets are stated.
 The first run builds the 7-8 tables (577 MB). `pattern_tables.py` times the builds.
 """
 
@@ -58,24 +57,22 @@ def first_searches():
 
 
 def main():
-    y = float(os.environ.get("AISEARCH_Y", "nan"))
     has_peer = find_spec("graphfinder") is not None
     if not has_peer:
         print("graphfinder is not installed, so it is left out.\n")
-    print("| Work | Ours | graphfinder | Ratio | Target |\n|---|---|---|---|---|")
+    print("| Work | Ours | graphfinder | Times as fast |\n|---|---|---|---|")
 
-    def report(work, seconds, target="", puzzle=None):
+    def report(work, seconds, puzzle=None):
         peer = graphfinder_seconds(puzzle) if puzzle and has_peer else None
         versus = f"{peer:.3g} s | {peer / seconds:.0f}×" if peer else " | "
-        in_y = f" = {seconds / y:.2f} Y" if y > 0 and target else ""
-        print(f"| {work} | {seconds:.3g} s{in_y} | {versus} | {target} |", flush=True)
+        print(f"| {work} | {seconds:.3g} s | {versus} |", flush=True)
 
     h = additive_pdb(KORF[0], "7-8")
     nodes, seconds = solve_all(h), best_time(partial(solve_all, h), 5)
-    report(f"Korf's 100, 7-8 loaded ({nodes:,} nodes)", seconds, "0.25 Y, 3.9 million nodes")
+    report(f"Korf's 100, 7-8 loaded ({nodes:,} nodes)", seconds)
     report("Korf's 100, no heuristic given", best_time(partial(solve_all, None), 1))
     seconds = best_time(partial(ida_star, KORF[0], KORF[0].manhattan), 3)
-    report("Instance 1, Manhattan", seconds, "0.85 Y")
+    report("Instance 1, Manhattan", seconds)
     for name, puzzle in [
         ("Instance 2", KORF[1]),
         ("Instance 79", KORF[78]),
@@ -84,7 +81,7 @@ def main():
         seconds = best_time(partial(ida_star, puzzle, puzzle.manhattan), 5)
         report(f"{name}, Manhattan", seconds, puzzle=puzzle)
     first_ever, later = first_searches()
-    report("Instance 79 as the first search ever, compiling included", first_ever, "3 Y")
+    report("Instance 79 as the first search ever, compiling included", first_ever)
     report("Instance 79 as a later process's first search", later)
 
 

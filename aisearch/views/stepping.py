@@ -25,7 +25,7 @@ TABLE_ROWS, TABLE_WIDTH = 10, 270
 SHRINK = 0.7  # a drawing shrinks this far to stay in its row
 GUTTER = 10
 BESIDE_TABLE = 880  # the widest tree that has only the table beside it
-TITLES = {"best_first": "Frontier", "depth_first": "Current path", "climbing": "Neighbours"}
+TITLES = {"best_first": "Frontier", "depth_first": "Nodes on the path", "climbing": "Neighbours"}
 
 
 def step_through(result: Any, tree: bool = True) -> View:
@@ -210,7 +210,7 @@ class StepThrough(View):
         if count > len(nodes):
             title += f" ({'last' if replay.style == 'depth_first' else 'best'} {len(nodes)} shown)"
         if (bound := replay.steps[step].bound) is not None:
-            title += f", bound {number_text(bound)}"
+            title += f". Bound: {number_text(bound)}"
         return titled(title, table(header, rows, roles))
 
 
@@ -234,7 +234,8 @@ def play_path(result: Result) -> View:
 
     def show() -> None:
         state = result.path[player.value]
-        picture.value = draw_state(result.problem, state, None, 48, captions[player.value]).html
+        card = draw_state(result.problem, state, None, 48, captions[player.value])
+        picture.value = card.html + paragraph(f"Move {player.value} of {len(result.actions)}.")
 
     view = View([player.widget, picture])
     view.watch(show, player.slider)
