@@ -1,3 +1,4 @@
+import gc
 import os
 from pathlib import Path
 
@@ -30,3 +31,12 @@ def examples_run_in_an_empty_folder(request):
     """The examples in the docs write files."""
     if isinstance(request.node, pytest.DoctestItem):
         request.getfixturevalue("monkeypatch").chdir(request.getfixturevalue("tmp_path"))
+
+
+@pytest.fixture
+def interruptible():
+    """Python drops a KeyboardInterrupt that lands in a finaliser or in hypothesis's gc hook."""
+    gc.collect()
+    hooks, gc.callbacks[:] = gc.callbacks[:], []
+    yield
+    gc.callbacks[:] = hooks

@@ -133,6 +133,7 @@ def test_exit_and_recursion_are_reported():
     assert check("astar", recurses, draw=False).mistake == "endless recursion"
 
 
+@pytest.mark.usefixtures("interruptible")
 def test_the_stop_button_ends_the_check_and_the_answer():
     def interrupted(problem, h):
         _thread.interrupt_main()

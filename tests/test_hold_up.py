@@ -227,6 +227,7 @@ def test_the_memory_budget_counts_the_rows_inside_a_state(monkeypatch):
         functools.partial(compare, solvers=[astar]),
     ],
 )
+@pytest.mark.usefixtures("interruptible")
 def test_the_stop_button_leaves_everything_sound(work):
     hard = examples.hardest_fifteen_puzzles()[0]
     with pytest.raises(KeyboardInterrupt):

@@ -194,6 +194,7 @@ def test_astar_on_a_hard_board_points_to_ida_star():
         astar(KORF[0], max_stored=10_000)
 
 
+@pytest.mark.usefixtures("interruptible")
 def test_timeout_and_stop_button_end_the_threads():
     puzzle, threads = examples.korf_felner24()[1], threading.active_count()
     with pytest.raises(SearchLimitError, match="timeout") as stopped:

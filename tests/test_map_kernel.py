@@ -234,6 +234,7 @@ def test_threads_share_a_map():
     assert together == [astar(route).path for route in routes]
 
 
+@pytest.mark.usefixtures("interruptible")
 def test_the_stop_button_leaves_the_map_sound():
     route = GridMap(np.ones((600, 600))).route((0, 0), (599, 599))
     expected = uniform_cost(route).expanded

@@ -9,7 +9,7 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from aisearch import GraphMap, GridMap, astar, examples, landmarks, uniform_cost
+from aisearch import GraphMap, GridMap, astar, examples, ida_star, landmarks, uniform_cost
 from aisearch.domains.grids import GridRoute
 from aisearch.domains.readers import read_scenarios
 from aisearch.heuristics import landmarks as landmarks_module
@@ -242,3 +242,9 @@ def test_real_roads_agree_with_networkx(public, name):
             route = roads.route(start, goal)
             for h in (route.h, landmarks(route)):
                 assert astar(route, h).cost == pytest.approx(costs.get(goal, math.inf))
+
+
+def test_ida_star_is_told_at_once_that_a_goal_is_walled_in():
+    route = GridMap([[1, 1, 1, 1, 1, 0, 1]] * 6).route((0, 0), (0, 6))
+    result = ida_star(route, max_expanded=1000)
+    assert not result.solved and "No path" in result.reason

@@ -82,6 +82,7 @@ def test_optimal_algorithms_agree_with_networkx(case, tie_break):
         weighted_astar(route, h, 0.5),
         best_first(route, lambda state, g: g + h[state]),
         ida_star(route, h),
+        ida_star(route, h, trace=True),  # which never asks the map whether there is a path
         branch_and_bound(route, h),
         branch_and_bound(route, h, duplicates="tree"),
     ]:

@@ -11,6 +11,7 @@ import numpy as np
 import psutil
 import pytest
 
+from aisearch import astar, branch_and_bound, ida_star, max_of
 from aisearch.domains.tiles import SlidingPuzzle
 from aisearch.heuristics.pattern_databases import pattern_db
 from aisearch.kernels import cache
@@ -107,12 +108,14 @@ def test_a_damaged_file_is_rebuilt(get, builds, folder, damage):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows protects a mapped file")
-def test_a_file_altered_while_in_use_is_rebuilt_before_the_next_search(folder):
+@pytest.mark.parametrize("search", [ida_star, astar, branch_and_bound])
+def test_a_file_altered_while_in_use_is_rebuilt_before_the_next_search(folder, search):
     puzzle = SlidingPuzzle("867/254/3_1")
     h = pattern_db(puzzle, [1, 2, 3, 4, 5])
     expected = h.form.terms[0].lookups[0].table.copy()
     (path,) = folder.glob("*" + cache.SUFFIX)
     path.write_bytes(b"gone")
+    assert search(puzzle, max_of(h, puzzle.manhattan)).cost == 31
     assert np.array_equal(h.form.terms[0].lookups[0].table, expected)
 
 

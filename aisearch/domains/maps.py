@@ -7,10 +7,11 @@ from copy import copy
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from aisearch.search.best_first import greedy
 from aisearch.search.heuristic import ZERO, Heuristic, HeuristicLike, as_heuristic
-from aisearch.search.problem import Action, State, brief, is_stock
+from aisearch.search.problem import Action, State, Successor, brief, is_stock
 from aisearch.search.request import Request
-from aisearch.search.result import Result, SearchLimitError
+from aisearch.search.result import NO_PATH, Result, SearchLimitError
 
 if TYPE_CHECKING:
     import numpy as np
@@ -103,6 +104,9 @@ class Route(ABC):
         return state == self.goal
 
     @abstractmethod
+    def successors(self, state: State) -> list[Successor]: ...
+
+    @abstractmethod
     def default_h(self) -> Heuristic:
         """The heuristic of a route that was given none."""
 
@@ -127,6 +131,8 @@ class Route(ABC):
     def compiled_search(self, request: Request) -> Result | None:
         """Search with the kernel, where it gives the same result and saves time."""
         map = self.map
+        if request.kind == "ida_star" and not request.trace and self._is_cut_off(request):
+            return Result(request.algorithm, self, reason=NO_PATH)
         if (
             map.size < LECTURE_SIZED
             or request.kind != "best_first"
@@ -141,6 +147,13 @@ class Route(ABC):
             if result is not None:
                 return result
         return map.engine.search(request, guide, *self._numbers)
+
+    def _is_cut_off(self, request: Request) -> bool:
+        """IDA* remembers nothing, so it would try every path before it found that out."""
+        try:
+            return not greedy(self, request.h, timeout=request.budget.timeout).solved
+        except SearchLimitError:
+            return False
 
     def _short_search(self, request: Request) -> Result | None:
         """The readable loop's result, if it comes sooner than the kernel could be ready."""

@@ -53,7 +53,7 @@ def compiled_ida_star(request: Request) -> Result | None:
             with off_the_clock(request.budget):  # the builder may have to be compiled
                 search.wiring = wire(small_databases(puzzle.shape, puzzle.goal))
             may_strengthen = False
-            result.algorithm += ", finished with small pattern databases"
+            result.algorithm += " (on to small pattern databases)"
             bound = max(bound, request.weight * search.wiring.h)
     return result
 

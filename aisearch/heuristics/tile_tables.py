@@ -103,24 +103,23 @@ class Patterns:
             (bytes(view.cells), [bytes(group) for group in view.groups], view.penalty)
             for view in self.views
         ]
-        self.tables()
+        self.refresh()
 
     def __reduce__(self) -> tuple[type, tuple]:
         return Patterns, self.recipe  # another process maps the same files
 
-    def tables(self) -> list[np.ndarray]:
-        """One array for each group, opened anew if its file has changed."""
+    def refresh(self) -> None:
+        """Open each group's table, anew if its file has changed. Every search does this first."""
         # The largest first, so that one that is too large is refused before any work.
         by_size = sorted(self.specs, key=lambda spec: -len(spec.places))
         opened = {spec: spec.table() for spec in by_size}
-        tables = [opened[spec] for spec in self.specs]
-        self._entries = [table.data for table in tables]
-        return tables
+        self.tables = [opened[spec] for spec in self.specs]
+        self._entries = [table.data for table in self.tables]
 
     @property
     def terms(self) -> tuple[Term, ...]:
         """The look-ups, as the IDA* kernel wants them."""
-        tables, blank = self.tables(), not self.additive
+        tables, blank = self.tables, not self.additive
         return tuple(
             Term(
                 tuple(

@@ -59,6 +59,7 @@ class Budget:
     def __exit__(self, *error: object) -> None:
         if self._bar is not None:
             self._bar.close()
+            self._bar = None  # if collected in a later search, its finaliser could eat an interrupt
 
     @property
     def seconds(self) -> float:

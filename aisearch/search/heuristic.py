@@ -57,6 +57,9 @@ def as_heuristic(h: HeuristicLike, problem: Any = None) -> Heuristic:
     if h is None:
         return ZERO
     if isinstance(h, Heuristic):
+        for part in h.parts or (h,):
+            if hasattr(part.form, "refresh"):  # it reads files, which may have been damaged
+                part.form.refresh()
         return h
     if callable(h):
         return Heuristic(h, getattr(h, "__name__", "h"), getattr(h, "consistent", False) is True)

@@ -152,7 +152,7 @@ def _nodes(boards: list[SlidingPuzzle], h: Heuristic) -> int:
 
 def _shares(h: Heuristic) -> np.ndarray:
     """The share of the table's entries that hold each value."""
-    (entries,) = h.form.tables()
+    (entries,) = h.form.tables
     counts = np.bincount(entries[entries != UNREACHED])
     return counts / counts.sum()
 
