@@ -170,7 +170,7 @@ def test_the_sandbox_hides_the_teachers_world(tmp_path, table_cache, monkeypatch
             f"open({str(table)!r}, 'w')",
             "import os; os.environ['TEACHERS_NOTE']",
             f"import socket; socket.create_connection({server.getsockname()}, 2)",
-            f"open('big', 'wb').write(bytes({sandbox.SCRATCH_BYTES + 1}))",
+            f"with open('big', 'wb') as big: big.write(bytes({sandbox.SCRATCH_BYTES + 1}))",
         ]
         reads = f"import os; os.remove('big')\nassert open({str(table)!r}).read()\n{DOUBLE}"
         hand_in(tmp_path, {"curious.ipynb": [*attempts, reads]})
