@@ -37,18 +37,19 @@ def reading(path: FilePath, max_bytes: int = MAX_BYTES) -> Iterator[Path]:
     if not isinstance(path, str | os.PathLike):
         raise FileError(f"Expected the path of a file, not {show(path)}.")
     file = Path(os.path.expanduser(path))  # noqa: PTH111 (pathlib's own fails on "~$book.xlsx")
+    name = file.name[:100]
     try:
         if not file.is_file():
             raise FileError(f"there is no such file in {file.absolute().parent}.")
         check_size(file.stat().st_size, max_bytes, "bytes")
         yield file
     except UnicodeDecodeError:
-        raise FileError(f"{file.name}: {_NOT_TEXT}") from None
+        raise FileError(f"{name}: {_NOT_TEXT}") from None
     except OSError as error:
-        raise FileError(f"{file.name[:100]}: {error.strerror or error}.") from None
+        raise FileError(f"{name}: {error.strerror or error}.") from None
     except FileError as error:
         joint = ", " if str(error).startswith("line ") else ": "
-        raise FileError(f"{file.name}{joint}{error}") from None
+        raise FileError(f"{name}{joint}{error}") from None
 
 
 _NOT_TEXT = "this is not UTF-8 text. Save it as UTF-8 text, or a table as 'CSV UTF-8' or .xlsx."
