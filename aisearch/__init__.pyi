@@ -20,9 +20,9 @@ from .heuristics.pattern_databases import pattern_db as pattern_db
 from .heuristics.relaxation import gaschnig as gaschnig
 from .heuristics.relaxation import relax as relax
 from .heuristics.space import cost_to_go as cost_to_go
-from .kernels.cache import TableTooLargeError as TableTooLargeError
-from .kernels.cache import cached_tables as cached_tables
-from .kernels.cache import clear_cache as clear_cache
+from .heuristics.table_cache import TableTooLargeError as TableTooLargeError
+from .heuristics.table_cache import cached_tables as cached_tables
+from .heuristics.table_cache import clear_cache as clear_cache
 from .search.best_first import astar as astar
 from .search.best_first import best_first as best_first
 from .search.best_first import greedy as greedy

@@ -79,7 +79,7 @@ def _lab(arguments: argparse.Namespace) -> int:
 
 
 def _cache(arguments: argparse.Namespace) -> int:
-    from aisearch.kernels.cache import cache_folder, cached_tables, clear_cache
+    from aisearch.heuristics.table_cache import cache_folder, cached_tables, clear_cache
 
     if arguments.clear:
         print(f"Freed {clear_cache() / 1e6:,.1f} MB.")

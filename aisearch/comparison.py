@@ -8,11 +8,10 @@ from typing import Any
 import pandas as pd
 from joblib import Parallel, delayed
 from scipy.optimize import brentq
-from tqdm.auto import tqdm
 
-from aisearch.search.budget import QUIET_SECONDS
-from aisearch.search.problem import brief
+from aisearch.search.progress import progress_bar
 from aisearch.search.result import Result, SearchLimitError
+from aisearch.search.wording import brief
 
 Solver = Callable[[Any], Result]
 
@@ -52,7 +51,7 @@ def compare(problems: Any, solvers: Any, n_jobs: int | None = None) -> pd.DataFr
     if n_jobs is not None and n_jobs > len(runs) > 1:
         n_jobs = len(runs)  # joblib starts every process, needed or not
     rows = Parallel(n_jobs=n_jobs, return_as="generator")(runs)
-    progress = tqdm(rows, "Comparing", len(runs), leave=False, unit=" runs", delay=QUIET_SECONDS)
+    progress = progress_bar("Comparing", rows, total=len(runs), unit=" runs")
     return pd.DataFrame(list(progress), columns=COLUMNS)
 
 

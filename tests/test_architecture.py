@@ -10,7 +10,8 @@ import aisearch
 
 PACKAGE = Path(aisearch.__file__).parent
 LAYERS = [
-    {"search", "kernels", "data", "notebooks"},
+    {"search", "data", "notebooks"},
+    {"compiled"},
     {"domains"},
     {"heuristics"},
     {"examples", "comparison"},

@@ -23,7 +23,7 @@ from aisearch.exercises.grading.lessons import all_lessons, lesson_of
 from aisearch.exercises.grading.marking import Row
 from aisearch.exercises.grading.students import Student
 from aisearch.exercises.grading.supervising import Mark, Supervisor
-from aisearch.kernels.cache import SUFFIX
+from aisearch.heuristics.table_cache import SUFFIX
 
 EXERCISES = '''
 from aisearch.exercises import Mistake, exercise

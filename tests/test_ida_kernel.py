@@ -26,9 +26,11 @@ from aisearch import (
     max_of,
     pattern_db,
 )
-from aisearch.domains import tile_dispatch, tile_driver
-from aisearch.kernels import tile_search, tile_threads
-from aisearch.kernels.board_tables import Endgame
+from aisearch.compiled.tiles import driver as tile_driver
+from aisearch.compiled.tiles import kernel as tile_search
+from aisearch.compiled.tiles import threads as tile_threads
+from aisearch.compiled.tiles.board_tables import Endgame
+from aisearch.domains import tile_dispatch
 from aisearch.search.heuristic import ZERO
 
 KORF = examples.korf100()

@@ -24,8 +24,8 @@ from aisearch import (
     uniform_cost,
     views,
 )
-from aisearch.views.counterexamples import draw_report
-from aisearch.views.proof import proof_frames
+from aisearch.views.draw.counterexamples import draw_report
+from aisearch.views.lessons.proof import proof_frames
 
 
 def words(html):

@@ -25,10 +25,11 @@ from aisearch import (
     uniform_cost,
     weighted_astar,
 )
-from aisearch.domains import map_engine, maps
+from aisearch.compiled.maps import arrays as map_arrays
+from aisearch.compiled.maps import driver as map_engine
+from aisearch.compiled.maps.arrays import NODE, RING
+from aisearch.domains import maps
 from aisearch.domains.grids import GridRoute
-from aisearch.kernels import map_arrays
-from aisearch.kernels.map_arrays import NODE, RING
 
 FIELDS = "solved path actions cost expanded generated reopened max_frontier duplicates"
 WEIGHTS = [0, 0.5, 1, 1, 1, 1.3, 2, 7, 1e308, math.inf]

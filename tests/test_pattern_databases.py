@@ -14,15 +14,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from aisearch.compiled.tables.builder import build_table
+from aisearch.compiled.tables.index import SPLIT, UNREACHED, entry_index, set_ranks
 from aisearch.domains.pancakes import Pancakes
 from aisearch.domains.tiles import SlidingPuzzle
 from aisearch.heuristics.abstraction import abstract, pattern_table
 from aisearch.heuristics.combine import max_of
 from aisearch.heuristics.pattern_databases import PARTITIONS, additive_pdb, pattern_db
+from aisearch.heuristics.table_cache import TableTooLargeError, cached_tables
 from aisearch.heuristics.tile_tables import TableSpec, plain_table
-from aisearch.kernels.cache import TableTooLargeError, cached_tables
-from aisearch.kernels.pattern_builder import build_table
-from aisearch.kernels.pattern_index import SPLIT, UNREACHED, entry_index, set_ranks
 from aisearch.search.best_first import astar
 from aisearch.search.ida_star import ida_star
 

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from aisearch import SlidingPuzzle, astar, examples, ida_star, max_of, pattern_db, views
-from aisearch.kernels.cache import cached_tables, clear_cache
-from aisearch.views.korf import METHODS
+from aisearch.heuristics.table_cache import cached_tables, clear_cache
+from aisearch.views.lessons.korf import METHODS
 
 
 def words(html):

@@ -32,9 +32,7 @@ RELEASED = {
         eight_puzzle hardest_eight_puzzles fifteen_puzzle korf100 korf_felner24
         hardest_fifteen_puzzles rows
     """,
-    "aisearch.domains.readers": """
-        Maze Network read_board read_graph read_grid read_heuristic read_positions read_scenarios
-    """,
+    "aisearch.domains.readers": "read_board read_graph read_grid read_positions",
     "aisearch.heuristics.abstraction": "abstract search_backwards",
     "aisearch.search.best_first": "best_first_loop priority",
     "aisearch.search.branch_and_bound": "branch_and_bound_loop",

@@ -13,16 +13,21 @@ import pytest
 
 from aisearch import astar, branch_and_bound, ida_star, max_of
 from aisearch.domains.tiles import SlidingPuzzle
+from aisearch.heuristics import table_cache as cache
 from aisearch.heuristics.pattern_databases import pattern_db
-from aisearch.kernels import cache
-from aisearch.kernels.cache import TableTooLargeError, cached_table, cached_tables, clear_cache
+from aisearch.heuristics.table_cache import (
+    TableTooLargeError,
+    cached_table,
+    cached_tables,
+    clear_cache,
+)
 
 CONTENT = np.arange(50_000, dtype=np.uint32) * 7
 
 # Another kernel. It says when it builds, and with "hang" it never finishes writing.
 OTHER = """
 import sys, time, numpy as np
-from aisearch.kernels import cache
+from aisearch.heuristics import table_cache as cache
 
 def build():
     print("building", flush=True)

@@ -28,11 +28,11 @@ from aisearch import (
 )
 from aisearch.search.best_first import best_first_loop
 from aisearch.views.display import WIDGET_VIEW, View
-from aisearch.views.graph_drawing import GraphDrawing
-from aisearch.views.layout import large_layout
-from aisearch.views.map_picture import SMALL_DOTS, MapPicture
-from aisearch.views.palette import FILL, INK, LINE
-from aisearch.views.player import Player
+from aisearch.views.draw.graphs import GraphDrawing
+from aisearch.views.draw.layout import large_layout
+from aisearch.views.draw.maps import SMALL_DOTS, MapPicture
+from aisearch.views.draw.palette import FILL, INK, LINE
+from aisearch.views.steps.player import Player
 
 ODD_NAMES = ["Đà Nẵng", "$5 and $6", "<b>a</b> & c", 'say "hi"', "a_b|c", "東京"]
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from aisearch import GridMap, astar, examples, ida_star, views
-from aisearch.views.deepening import passes
+from aisearch.views.lessons.deepening import passes
 
 
 def cup():
@@ -68,7 +68,7 @@ def test_the_wrong_kind_of_input_is_named():
 
 
 def test_the_weight_slider_refuses_a_problem_too_hard(monkeypatch):
-    monkeypatch.setattr("aisearch.views.deepening_costs.MOST_SECONDS", 0.05)
+    monkeypatch.setattr("aisearch.views.lessons.deepening_costs.MOST_SECONDS", 0.05)
     with pytest.raises(ValueError, match="too hard"):
         views.wida_explorer(examples.korf_felner24()[1])
 

@@ -27,9 +27,9 @@ from aisearch import (
     views,
     weighted_astar,
 )
-from aisearch.views.map_picture import SMALL_DOTS
-from aisearch.views.palette import FILL, LINE
-from aisearch.views.replay import Replay
+from aisearch.views.draw.maps import SMALL_DOTS
+from aisearch.views.draw.palette import FILL, LINE
+from aisearch.views.steps.replay import Replay
 
 
 class Doubling:
@@ -213,7 +213,7 @@ def test_a_search_without_a_trace_is_told_what_to_do():
 
 
 def test_a_search_too_large_to_replay_is_refused(monkeypatch):
-    monkeypatch.setattr("aisearch.views.replay.MOST_REPLAYED", 15)
+    monkeypatch.setattr("aisearch.views.steps.replay.MOST_REPLAYED", 15)
     with pytest.raises(ValueError, match="generated 16 nodes"):
         views.step_through(astar(examples.romania(), trace=True))
 

@@ -9,8 +9,8 @@ import pytest
 from shown import cells_in, drawings, shapes, words
 
 from aisearch import GraphMap, GridMap, SlidingPuzzle, astar, examples, views, weighted_astar
-from aisearch.views.map_picture import SMALL_DOTS
-from aisearch.views.palette import FILL, LINE
+from aisearch.views.draw.maps import SMALL_DOTS
+from aisearch.views.draw.palette import FILL, LINE
 
 
 @pytest.fixture(scope="module")
@@ -75,7 +75,7 @@ def test_an_overestimate_does_not_pass_for_the_optimum():
 
 
 def test_searches_that_are_too_long_are_marked(monkeypatch):
-    monkeypatch.setattr("aisearch.views.weights.MOST_EXPANDED", 1000)
+    monkeypatch.setattr("aisearch.views.lessons.weights.MOST_EXPANDED", 1000)
     view = views.weight_explorer(examples.hardest_eight_puzzles()[0])
     assert "stopped" in at(view, 0) and "no path" not in at(view, 0)
     assert "31 cost" in at(view, 2) and "optimum is not known" in at(view, 2)

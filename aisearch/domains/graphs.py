@@ -15,20 +15,14 @@ from aisearch.domains.maps import Guide, Map, Route
 from aisearch.domains.positions import Place, lowest_rate, node_places, space_points
 from aisearch.domains.readers import FilePath, Network, read_network
 from aisearch.search.heuristic import ZERO, Heuristic, HeuristicLike, as_heuristic
-from aisearch.search.problem import (
-    NOISE,
-    State,
-    Successor,
-    brief,
-    did_you_mean,
-    is_stock,
-    non_negative,
-)
+from aisearch.search.problem import NOISE, State, Successor, is_stock
+from aisearch.search.validation import non_negative
+from aisearch.search.wording import brief, did_you_mean
 
 if TYPE_CHECKING:
     import numpy as np
 
-    from aisearch.kernels.map_arrays import Layout
+    from aisearch.compiled.maps.arrays import Layout
 
 Edge = tuple[int, float]  # the number of the node that it leads to, and its cost
 
@@ -139,7 +133,7 @@ class GraphMap(Map):
         return self.names[number]
 
     def layout(self) -> "Layout":
-        from aisearch.kernels.map_arrays import graph_layout
+        from aisearch.compiled.maps.arrays import graph_layout
 
         layout = graph_layout(self._first, self._targets, self._costs)
         return layout._replace(noise=0.0 if self._whole else NOISE, symmetric=not self.directed)
@@ -186,7 +180,7 @@ class GraphRoute(Route):
         self._own_line = as_heuristic(h)
 
     def _measured_line(self) -> Heuristic:
-        from aisearch.kernels.map_arrays import EUCLIDEAN
+        from aisearch.compiled.maps.arrays import EUCLIDEAN
 
         (points, scale), number = self.map.geometry, self.map.number
         goal_x, goal_y, goal_z = points[number(self.goal)].tolist()

@@ -9,12 +9,13 @@ from typing import Any
 
 import numpy as np
 
+from aisearch.compiled.maps.arrays import AROUND, EUCLIDEAN, MANHATTAN, MOVES, OCTILE, Layout
 from aisearch.domains.maps import Guide, Map, Route
 from aisearch.domains.readers import FilePath, read_grid
-from aisearch.kernels.map_arrays import AROUND, EUCLIDEAN, MANHATTAN, MOVES, OCTILE, Layout
 from aisearch.search.heuristic import Heuristic
-from aisearch.search.problem import NOISE, Successor, brief, is_stock
+from aisearch.search.problem import NOISE, Successor, is_stock
 from aisearch.search.result import Result
+from aisearch.search.wording import brief
 
 Cell = tuple[int, int]
 

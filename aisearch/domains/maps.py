@@ -9,15 +9,16 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from aisearch.search.best_first import greedy
 from aisearch.search.heuristic import ZERO, Heuristic, HeuristicLike, as_heuristic
-from aisearch.search.problem import Action, State, Successor, brief, is_stock
+from aisearch.search.problem import Action, State, Successor, is_stock
 from aisearch.search.request import Request
 from aisearch.search.result import NO_PATH, Result, SearchLimitError
+from aisearch.search.wording import brief
 
 if TYPE_CHECKING:
     import numpy as np
 
-    from aisearch.domains.map_engine import Engine
-    from aisearch.kernels.map_arrays import Layout
+    from aisearch.compiled.maps.arrays import Layout
+    from aisearch.compiled.maps.driver import Engine
 
 LECTURE_SIZED = 1_000  # a map with fewer states is always searched by the readable loop
 SHORT_SEARCH = 3_000  # expansions: fewer are over long before the kernel has loaded
@@ -47,7 +48,7 @@ class Map(ABC):
     def engine(self) -> "Engine":
         """What runs the kernel on this map."""
         if self._engine is None:
-            from aisearch.domains.map_engine import Engine
+            from aisearch.compiled.maps.driver import Engine
 
             self._engine = Engine(self.layout(), self.size, self.moves)
         return self._engine
@@ -157,7 +158,7 @@ class Route(ABC):
 
     def _short_search(self, request: Request) -> Result | None:
         """The readable loop's result, if it comes sooner than the kernel could be ready."""
-        loaded = "aisearch.kernels.best_first" in sys.modules
+        loaded = "aisearch.compiled.maps.kernel" in sys.modules
         short = self.map.size // STATES_PER_EXPANSION if loaded else SHORT_SEARCH
         if request.budget.max_expanded <= short:
             return request.readable(request)

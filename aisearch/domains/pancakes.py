@@ -4,7 +4,9 @@ from collections.abc import Callable, Iterable
 from itertools import pairwise
 
 from aisearch.search.heuristic import ZERO, Heuristic
-from aisearch.search.problem import Successor, brief, is_stock, one_of, whole_number
+from aisearch.search.problem import Successor, is_stock
+from aisearch.search.validation import one_of, whole_number
+from aisearch.search.wording import brief
 
 Pile = tuple[int, ...]
 

@@ -38,7 +38,7 @@ def search_tiles(request: Request) -> Result | None:
     if (result := _trial(request)) is not None:
         return result
     with off_the_clock(request.budget):
-        from aisearch.domains.tile_driver import compiled_ida_star
+        from aisearch.compiled.tiles.driver import compiled_ida_star
     return compiled_ida_star(request)
 
 
@@ -72,7 +72,7 @@ def _trial(request: Request) -> Result | None:
     )
     hashing = extras.endgame or extras.transposition_table
     needed = ["explore", "locate"] if small and hashing else ["explore"]
-    kernels = sys.modules.get("aisearch.kernels.tile_search")
+    kernels = sys.modules.get("aisearch.compiled.tiles.kernel")
     if all(hasattr(kernels, name) and getattr(kernels, name).compiled.overloads for name in needed):
         return None
     if extras.endgame and not small:

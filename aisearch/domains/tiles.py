@@ -24,9 +24,10 @@ from aisearch.domains.tile_heuristics import (
     shared,
 )
 from aisearch.search.heuristic import Heuristic
-from aisearch.search.problem import Successor, is_stock, one_of
+from aisearch.search.problem import Successor, is_stock
 from aisearch.search.request import Request
 from aisearch.search.result import Result
+from aisearch.search.validation import one_of
 
 if TYPE_CHECKING:
     from aisearch.domains.readers import FilePath

@@ -11,7 +11,7 @@ from aisearch.exercises.guard import guarded
 from aisearch.exercises.mistake import Mistake
 from aisearch.exercises.registry import exercises, find
 from aisearch.exercises.report import Hints, Report, Score, write_report
-from aisearch.search.problem import whole_number
+from aisearch.search.validation import whole_number
 from aisearch.views.markup import Picture
 
 _IDLE = ("NOP", "LOAD_CONST", "RETURN")  # all that `pass` compiles to

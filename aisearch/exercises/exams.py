@@ -9,8 +9,9 @@ from aisearch import views
 from aisearch.domains.graphs import GraphRoute
 from aisearch.exercises.graphs import LETTERS, Graph
 from aisearch.search.best_first import astar
-from aisearch.search.problem import one_of, whole_number
-from aisearch.search.result import PLAIN_SIGNS, Result
+from aisearch.search.result import Result
+from aisearch.search.validation import one_of, whole_number
+from aisearch.search.wording import PLAIN_SIGNS
 from aisearch.views.markup import Picture, paragraph
 
 if TYPE_CHECKING:
@@ -40,8 +41,8 @@ class ExamProblem:
     @property
     def svg(self) -> str:
         """The drawing as the text of an SVG file, for a printed paper."""
-        from aisearch.views.drawing import h_notes  # slow to import
-        from aisearch.views.graph_drawing import GraphDrawing
+        from aisearch.views.draw.graphs import GraphDrawing
+        from aisearch.views.draw.pictures import h_notes  # slow to import
 
         return GraphDrawing.of(self.route).svg(notes=h_notes(self.route))
 

@@ -12,7 +12,7 @@ import networkx as nx
 from aisearch import views
 from aisearch.domains.graphs import GraphMap, GraphRoute
 from aisearch.exercises.mistake import Instance
-from aisearch.search.result import number_text
+from aisearch.search.wording import number_text
 
 Edge = tuple[str, str, float]
 

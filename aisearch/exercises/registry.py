@@ -11,7 +11,8 @@ from pathlib import Path
 from typing import Any
 
 from aisearch.exercises.mistake import Instance
-from aisearch.search.problem import brief, did_you_mean, non_negative
+from aisearch.search.validation import non_negative
+from aisearch.search.wording import brief, did_you_mean
 
 Judge = Callable[[Any, random.Random], object]
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from aisearch.exercises.crashes import UNATTEMPTED
 from aisearch.exercises.mistake import Instance, Mistake
 from aisearch.exercises.registry import Exercise
-from aisearch.search.result import PLAIN_SIGNS, number_text
+from aisearch.search.wording import PLAIN_SIGNS, number_text
+from aisearch.views.draw.palette import LINE
 from aisearch.views.markup import Picture, plain
-from aisearch.views.palette import LINE
 
 _LEFT = 'style="text-align:left;vertical-align:top"'
 _PLAIN_SIGNS = PLAIN_SIGNS | str.maketrans({"○": "-", "◐": "~", "−": "-"})

@@ -8,7 +8,8 @@ from typing import Any
 
 from aisearch.domains.pancakes import Pancakes
 from aisearch.domains.tiles import SlidingPuzzle
-from aisearch.search.problem import State, brief, is_stock
+from aisearch.search.problem import State, is_stock
+from aisearch.search.wording import brief
 
 BLANK = 0
 HIDDEN = -1  # what every tile outside the pattern looks like

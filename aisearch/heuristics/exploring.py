@@ -11,15 +11,16 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import breadth_first_order
 
+from aisearch.compiled.maps.arrays import AROUND
 from aisearch.domains.grids import DIAGONAL, GridMap
 from aisearch.heuristics.measuring import Progress, number_array
-from aisearch.kernels.map_arrays import AROUND
 from aisearch.search.best_first import greedy
 from aisearch.search.budget import BYTES_PER_NODE, state_bytes
 from aisearch.search.heuristic import Heuristic
-from aisearch.search.problem import State, require_hashable
+from aisearch.search.problem import State
 from aisearch.search.result import SearchLimitError
 from aisearch.search.successors import checked_successors
+from aisearch.search.validation import require_hashable
 
 BYTES_PER_STATE = 500  # on average, edges included; huge states or fan-outs end the walk sooner
 BYTES_PER_EDGE = 40

@@ -14,13 +14,13 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
-from tqdm.auto import tqdm
 
+from aisearch.compiled.maps.arrays import AROUND, Layout, graph_layout
 from aisearch.domains.maps import Guide, Map, Route
-from aisearch.kernels.map_arrays import AROUND, Layout, graph_layout
-from aisearch.search.budget import QUIET_SECONDS
 from aisearch.search.heuristic import Heuristic
-from aisearch.search.problem import State, is_stock, whole_number
+from aisearch.search.problem import State, is_stock
+from aisearch.search.progress import progress_bar
+from aisearch.search.validation import whole_number
 
 DEFAULT_COUNT = 16
 DEFAULT_BYTES = 550_000_000  # a huge map gets fewer landmarks by default
@@ -100,7 +100,7 @@ def _measure(map: Map, layout: Layout, count: int) -> Landmarks:
     nearest = np.full(map.size, np.inf, np.float32)  # the round trip to the nearest landmark
     part = np.full(map.size, -1, np.int16)
     numbers: list[int] = []
-    for i, seed in enumerate(tqdm(seeds, "Landmarks", delay=QUIET_SECONDS, leave=False)):
+    for i, seed in enumerate(progress_bar("Landmarks", seeds)):
         if part[seed] < 0:
             remoteness = _round_trips([way(seed) for way in ways])
             part[remoteness < np.inf] = i
@@ -154,7 +154,7 @@ def _reversed(layout: Layout) -> Layout:
 def _distances(map: Map, layout: Layout) -> Distances:
     """The function from a state's number to its distance to every state."""
     if map.size >= WORTH_COMPILING:
-        from aisearch.domains.map_engine import Engine
+        from aisearch.compiled.maps.driver import Engine
 
         map.engine.spare.clear()  # memory that we need now
         return Engine(layout, map.size, map.moves).distances

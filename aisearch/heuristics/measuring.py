@@ -11,9 +11,11 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 
-from aisearch.search.budget import QUIET_SECONDS
 from aisearch.search.heuristic import Heuristic
-from aisearch.search.problem import State, label, non_negative
+from aisearch.search.problem import State
+from aisearch.search.progress import QUIET_SECONDS, progress_bar
+from aisearch.search.validation import non_negative
+from aisearch.search.wording import label
 
 TOLERANCE = 1e-9  # wider than a search's, since h* sums the rounding of a whole path
 WHOLE_FLOATS = 2**53  # floats hold every whole number below this
@@ -116,8 +118,6 @@ class Progress(ExitStack):
         if self.bar is not None:
             self.bar.update(states)
         elif perf_counter() - self.started > QUIET_SECONDS:
-            from tqdm.auto import tqdm
-
-            looks: Any = {"unit": " states", "unit_scale": True, "leave": False}
-            self.bar = tqdm(desc=self.title, total=self.total, initial=self.done, **looks)
+            looks: Any = {"unit": " states", "unit_scale": True, "delay": 0}
+            self.bar = progress_bar(self.title, total=self.total, initial=self.done, **looks)
             self.callback(self.bar.close)

@@ -3,13 +3,15 @@
 from collections.abc import Iterable
 from typing import Any
 
+from aisearch.compiled.tables.index import MAX_CELLS
 from aisearch.domains.tiles import SlidingPuzzle
 from aisearch.heuristics.abstraction import checked_pattern, pattern_table
 from aisearch.heuristics.symmetry import Cells, upright
 from aisearch.heuristics.tile_tables import Patterns
-from aisearch.kernels.pattern_index import MAX_CELLS
 from aisearch.search.heuristic import Heuristic
-from aisearch.search.problem import brief, is_stock, one_of
+from aisearch.search.problem import is_stock
+from aisearch.search.validation import one_of
+from aisearch.search.wording import brief
 
 # Each preset's board, and its groups as the tiles of the goal 0 1 2 ..., which are its cells too.
 # Culberson and Schaeffer (1998):

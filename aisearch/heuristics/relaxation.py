@@ -16,7 +16,8 @@ from aisearch.domains.tiles import SlidingPuzzle
 from aisearch.heuristics.space import MAX_STATES, cost_to_go
 from aisearch.search.best_first import astar
 from aisearch.search.heuristic import Heuristic
-from aisearch.search.problem import State, Successor, is_stock, one_of
+from aisearch.search.problem import State, Successor, is_stock
+from aisearch.search.validation import one_of
 
 Places = tuple[int, ...]  # the cell of tile 1, of tile 2, and so on
 

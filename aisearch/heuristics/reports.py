@@ -9,8 +9,8 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from aisearch.heuristics.space import StateSpace
-from aisearch.search.problem import State, label
-from aisearch.search.result import PLAIN_SIGNS, counted, number_text
+from aisearch.search.problem import State
+from aisearch.search.wording import PLAIN_SIGNS, counted, label, number_text
 
 T = TypeVar("T")
 

@@ -15,7 +15,8 @@ from aisearch.domains.tiles import SlidingPuzzle
 from aisearch.heuristics.exploring import Walk, read_off_map
 from aisearch.heuristics.measuring import Progress, distances, plain
 from aisearch.search.heuristic import Heuristic
-from aisearch.search.problem import Problem, State, is_stock, require_problem, whole_number
+from aisearch.search.problem import Problem, State, is_stock
+from aisearch.search.validation import require_problem, whole_number
 
 MAX_STATES = 1024 * 1024
 REMEMBERED_STATES = 1_500_000

@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from aisearch.compiled.tables.index import UNREACHED, Lookup, Term, entry_index
 from aisearch.domains.tiles import SlidingPuzzle
 from aisearch.heuristics.abstraction import pattern_table
 from aisearch.heuristics.symmetry import Cells, Shape, upright, views
-from aisearch.kernels.cache import cached_table
-from aisearch.kernels.pattern_index import UNREACHED, Lookup, Term, entry_index
+from aisearch.heuristics.table_cache import cached_table
 from aisearch.search.problem import State
+from aisearch.search.progress import progress_bar
 
 LAYOUT = 1  # raise it when the order of entries changes, so that old files are not used
 SMALL_STATES = 20_000  # the plain builder has finished these before the compiler has started
@@ -49,12 +50,10 @@ class TableSpec(NamedTuple):
 
     def build(self) -> np.ndarray:
         """The table, from the fast builder."""
-        from tqdm.auto import tqdm
-
-        from aisearch.kernels.pattern_builder import build_table
+        from aisearch.compiled.tables.builder import build_table
 
         title = f"Building a table of {len(self.places)} tiles"
-        with tqdm(desc=title, total=self.entries, bar_format=BAR, delay=0.5, leave=False) as bar:
+        with progress_bar(title, total=self.entries, bar_format=BAR, delay=0.5) as bar:
             return build_table(*self, progress=bar.update)
 
     def _memory(self) -> int:

@@ -9,22 +9,13 @@ from aisearch.search.budget import Budget, Limits
 from aisearch.search.frontier import Frontier, Priority, RecordingFrontier
 from aisearch.search.heuristic import ZERO, HeuristicLike, as_heuristic
 from aisearch.search.optimisation import checked_value
-from aisearch.search.problem import (
-    Node,
-    Problem,
-    State,
-    Successor,
-    brief,
-    cheaper,
-    non_negative,
-    one_of,
-    require_hashable,
-    require_problem,
-)
+from aisearch.search.problem import Node, Problem, State, Successor, cheaper
 from aisearch.search.request import Request
 from aisearch.search.result import Result
 from aisearch.search.successors import checked_successors
 from aisearch.search.trace import TIE_SIGNS, Trace
+from aisearch.search.validation import non_negative, one_of, require_hashable, require_problem
+from aisearch.search.wording import brief
 
 
 def best_first_loop(

@@ -8,17 +8,10 @@ from aisearch.search.budget import Budget, Limits
 from aisearch.search.depth_first import Stack
 from aisearch.search.heuristic import HeuristicLike, as_heuristic
 from aisearch.search.optimisation import Branching, checked_states, checked_value
-from aisearch.search.problem import (
-    Node,
-    Problem,
-    State,
-    cheaper,
-    one_of,
-    require_parts,
-    require_problem,
-)
+from aisearch.search.problem import Node, Problem, State, cheaper
 from aisearch.search.result import Result
 from aisearch.search.trace import Trace
+from aisearch.search.validation import one_of, require_parts, require_problem
 
 
 def branch_and_bound_loop(

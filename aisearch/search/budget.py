@@ -5,12 +5,13 @@ import sys
 from time import perf_counter
 from typing import Any, Literal, TypedDict
 
-from aisearch.search.problem import State, non_negative
+from aisearch.search.problem import State
+from aisearch.search.progress import QUIET_SECONDS, progress_bar
 from aisearch.search.result import Result, SearchLimitError
+from aisearch.search.validation import non_negative
 
 DEFAULT_BYTES = 500_000_000
 BYTES_PER_NODE = 330  # a node and its entries in the heap, the frontier and the reached table
-QUIET_SECONDS = 2.0  # a search shorter than this shows no bar
 BAR_SECONDS = 0.2
 NESTS = (tuple, frozenset, list)
 
@@ -99,9 +100,7 @@ class Budget:
 
     def _show_progress(self, result: Result) -> None:
         if self._bar is None:
-            from tqdm.auto import tqdm
-
-            self._bar = tqdm(desc=result.algorithm, unit=" nodes", unit_scale=True, leave=False)
+            self._bar = progress_bar(result.algorithm, unit=" nodes", unit_scale=True, delay=0)
         self._bar.update(result.generated - self._bar.n)
         self.next_look = min(perf_counter() + BAR_SECONDS, self.started + self.timeout)
 

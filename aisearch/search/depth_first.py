@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from aisearch.search.budget import Budget
-from aisearch.search.problem import Node, State, require_hashable
+from aisearch.search.problem import Node, State
 from aisearch.search.result import Result
 from aisearch.search.successors import checked_successors
 from aisearch.search.trace import Kind, Step, TraceNode
+from aisearch.search.validation import require_hashable
 
 
 class Stack:

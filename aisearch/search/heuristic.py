@@ -5,7 +5,9 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from aisearch.search.problem import State, brief, did_you_mean, non_negative
+from aisearch.search.problem import State
+from aisearch.search.validation import non_negative
+from aisearch.search.wording import brief, did_you_mean
 
 HeuristicLike = Callable[[State], float] | Mapping[State, float] | None
 

@@ -8,18 +8,12 @@ from typing import Any, Unpack
 from aisearch.search.budget import Budget, Limits
 from aisearch.search.heuristic import HeuristicLike, as_heuristic
 from aisearch.search.optimisation import Landscape, checked_states, checked_value
-from aisearch.search.problem import (
-    Node,
-    Problem,
-    State,
-    label,
-    require_parts,
-    require_problem,
-    whole_number,
-)
+from aisearch.search.problem import Node, Problem, State
 from aisearch.search.result import Result
 from aisearch.search.successors import checked_successors
 from aisearch.search.trace import Kind, Step, Trace, TraceNode
+from aisearch.search.validation import require_parts, require_problem, whole_number
+from aisearch.search.wording import label
 
 LONGEST_WALK = 50
 

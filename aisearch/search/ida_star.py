@@ -10,18 +10,12 @@ from aisearch.search.budget import Budget, Limits
 from aisearch.search.depth_first import Stack
 from aisearch.search.endgame import with_endgame
 from aisearch.search.heuristic import HeuristicLike, as_heuristic
-from aisearch.search.problem import (
-    Node,
-    Problem,
-    cheaper,
-    non_negative,
-    require_problem,
-    whole_number,
-)
+from aisearch.search.problem import Node, Problem, cheaper
 from aisearch.search.request import Request
 from aisearch.search.result import Iteration, Result
 from aisearch.search.trace import Trace
 from aisearch.search.transpositions import MAX_ENTRIES, TranspositionTable
+from aisearch.search.validation import non_negative, require_problem, whole_number
 
 
 def ida_star_loop(problem: Problem, stack: Stack, f: Callable[[Node], float]) -> Node | None:

@@ -6,7 +6,8 @@ from decimal import Decimal
 from numbers import Real
 from typing import Any, Protocol
 
-from aisearch.search.problem import State, brief
+from aisearch.search.problem import State
+from aisearch.search.wording import brief
 
 
 class Landscape(Protocol):

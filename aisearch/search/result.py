@@ -5,13 +5,12 @@ from dataclasses import dataclass, field
 from html import escape
 from typing import Any, NamedTuple
 
-from aisearch.search.problem import Action, Node, State, label
+from aisearch.search.problem import Action, Node, State
 from aisearch.search.trace import Trace
+from aisearch.search.wording import PLAIN_SIGNS, counted, label, number_text
 
 NO_PATH = "No path leads from the start to a goal."
 SHOWN_STATES = 12
-# For print(), whose output on Windows may go to a file or a pipe that cannot take these signs.
-PLAIN_SIGNS = str.maketrans({"→": "->", "≤": "<=", "∞": "inf", "…": "...", "✓": "+", "✗": "x"})
 
 
 class Iteration(NamedTuple):
@@ -103,28 +102,3 @@ class SearchLimitError(RuntimeError):
 
     def __str__(self) -> str:
         return self.result.reason
-
-
-def number_text(value: float) -> str:
-    """A cost as people write it.
-
-    >>> number_text(418.0), number_text(2 ** 0.5), number_text(1234567.891), number_text(math.inf)
-    ('418', '1.41421', '1234567.89', '∞')
-    """
-    if abs(value) == math.inf:
-        return "∞" if value > 0 else "-∞"
-    if value == int(value):
-        return str(int(value))
-    return (
-        f"{float(value):.6g}"
-        if abs(value) < 1000
-        else f"{float(value):.2f}".rstrip("0").rstrip(".")
-    )
-
-
-def counted(count: int, noun: str) -> str:
-    """
-    >>> counted(1, "state"), counted(1200, "state")
-    ('1 state', '1,200 states')
-    """
-    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -5,7 +5,9 @@ from collections.abc import Callable
 from itertools import islice
 from typing import Any
 
-from aisearch.search.problem import Problem, State, Successor, brief, non_negative, require_hashable
+from aisearch.search.problem import Problem, State, Successor
+from aisearch.search.validation import non_negative, require_hashable
+from aisearch.search.wording import brief
 
 MOST_SUCCESSORS = 5_000_000  # so that an endless generator cannot fill the memory
 

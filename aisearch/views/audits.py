@@ -8,6 +8,8 @@ __all__ = ["audit", "dominates"]
 
 @illustrate.register
 def _draw(report: Report) -> str:
-    from aisearch.views.counterexamples import draw_report  # a script never pays for matplotlib
+    from aisearch.views.draw.counterexamples import (
+        draw_report,  # a script never pays for matplotlib
+    )
 
     return draw_report(report)._repr_html_()

@@ -5,8 +5,8 @@ from typing import Any
 
 import ipywidgets as widgets
 
+from aisearch.views.draw.palette import FAINT, FILL, INK
 from aisearch.views.markup import Picture, image, paragraph, row
-from aisearch.views.palette import FAINT, FILL, INK
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 DISPLAYS = (widgets.HTML, widgets.HTMLMath, widgets.Label, widgets.Image, widgets.FloatProgress)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from html import escape
 from typing import Any
 
-from aisearch.views.palette import FAINT, FILL, INK, LINE, PAPER
+from aisearch.views.draw.palette import FAINT, FILL, INK, LINE, PAPER
 
 FONT = "Helvetica, Arial, sans-serif"
 CARD = f"max-width:100%;height:auto;border:1px solid {FAINT};border-radius:6px;vertical-align:top"

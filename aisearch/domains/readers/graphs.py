@@ -16,7 +16,7 @@ from aisearch.domains.readers.network import Network
 from aisearch.domains.readers.node_link import node_link_network
 from aisearch.domains.readers.node_tables import table_positions
 from aisearch.domains.readers.tables import read_table
-from aisearch.search.problem import did_you_mean
+from aisearch.search.wording import did_you_mean
 
 
 def read_network(

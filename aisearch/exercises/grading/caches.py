@@ -10,7 +10,7 @@ import aisearch
 from aisearch.exercises.grading.job import COPIED_CACHES, Job
 from aisearch.exercises.grading.sandbox import Unconfined
 from aisearch.exercises.grading.supervising import Supervisor
-from aisearch.kernels.cache import SUFFIX, cached_tables
+from aisearch.heuristics.table_cache import SUFFIX, cached_tables
 
 REHEARSAL_SECONDS = 300
 

@@ -16,7 +16,7 @@ from aisearch.exercises.grading.lessons import all_lessons, lesson_of
 from aisearch.exercises.grading.marking import Row, grade_class
 from aisearch.exercises.grading.sandbox import Bubblewrap, Unconfined
 from aisearch.exercises.grading.students import find_students
-from aisearch.kernels.cache import cache_folder
+from aisearch.heuristics.table_cache import cache_folder
 
 RANGES = {"time_limit": (1, 3600), "memory": (0.5, 1024), "jobs": (1, 256), "seed": (0, 2**63)}
 SHOWN_MISTAKES = 10

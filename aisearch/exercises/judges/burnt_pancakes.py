@@ -12,8 +12,8 @@ from aisearch.exercises.judges.own_work import require_function
 from aisearch.exercises.mistake import Instance
 from aisearch.search.ida_star import ida_star
 from aisearch.search.problem import Successor
+from aisearch.views.draw.palette import INK
 from aisearch.views.markup import box, line, svg, text
-from aisearch.views.palette import INK
 
 SORTED = (1, 2, 3, 4, 5)
 

@@ -13,8 +13,9 @@ from aisearch.exercises.judges.advice import named
 from aisearch.exercises.judges.replay import UNORDERED, WRONG_PRIORITIES, Priority, by_h, replay
 from aisearch.exercises.mistake import Mistake, short
 from aisearch.search.problem import cheaper
-from aisearch.search.result import Result, number_text
+from aisearch.search.result import Result
 from aisearch.search.trace import TIE_SIGNS
+from aisearch.search.wording import number_text
 
 MOST_EDGES = 30
 

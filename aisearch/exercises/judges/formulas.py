@@ -10,7 +10,7 @@ from aisearch.exercises.guard import trying
 from aisearch.exercises.judges.by_hand import read_number
 from aisearch.exercises.judges.own_work import own_work
 from aisearch.exercises.mistake import Instance, Mistake
-from aisearch.search.result import number_text
+from aisearch.search.wording import number_text
 
 Formula = Callable[..., float]
 WATCHED_CALLS = 40  # watching for the package's own code is slow

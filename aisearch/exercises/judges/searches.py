@@ -18,7 +18,7 @@ from aisearch.exercises.judges.replay import WRONG_PRIORITIES, Priority, Replay,
 from aisearch.exercises.judges.runs import Place, Run, Search
 from aisearch.exercises.mistake import Mistake
 from aisearch.search.problem import State
-from aisearch.search.result import number_text
+from aisearch.search.wording import number_text
 
 # The smallest graph for each trap, so that no seed can miss one.
 CHAIN = Graph.parse("SA2 AG3", "S4 A2")

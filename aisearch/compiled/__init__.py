@@ -1,0 +1,1 @@
+"""Fast twins of the readable algorithms: each numba kernel beside its driver."""

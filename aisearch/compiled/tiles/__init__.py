@@ -1,0 +1,1 @@
+"""IDA* on sliding tiles."""

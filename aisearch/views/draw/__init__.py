@@ -1,0 +1,1 @@
+"""Pictures: graphs, trees, states, maps and charts."""

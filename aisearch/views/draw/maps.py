@@ -1,0 +1,128 @@
+"""A grid or a large graph as a palette PNG, which is quick to repaint and to send."""
+
+from collections.abc import Mapping, Sequence
+from io import BytesIO
+from typing import Any
+
+import numpy as np
+from PIL import Image, ImageColor, ImageDraw, ImageFont
+
+from aisearch.domains.grids import GridMap
+from aisearch.search.problem import State
+from aisearch.views.draw.layout import fit, flatten_degrees, large_layout
+from aisearch.views.draw.palette import FAINT, FILL, LINE, PAPER
+
+TERRAIN = [f"#{255 - 7 * n:02x}{255 - 9 * n:02x}{255 - 14 * n:02x}" for n in range(10)]
+SMALL_DOTS = {"expanded": "#56a8dc", "frontier": LINE["frontier"], "dropped": FAINT}
+COLOURS = list(
+    dict.fromkeys([PAPER, FAINT, *TERRAIN, *LINE.values(), *FILL.values(), *SMALL_DOTS.values()])
+)
+PALETTE = [level for colour in COLOURS for level in ImageColor.getrgb(colour)]
+RULED = 40  # cells of this many pixels have lines between them
+LARGEST_DOT = 64
+SHARPNESS = 1.7  # pixels of the image to a pixel of the page
+
+
+class MapPicture:
+    """A route's map, drawn once. `png` paints states and a path over it.
+
+    `width` is how wide to show it; a tall map takes less than it was offered.
+    """
+
+    def __init__(self, route: Any, width: int = 440) -> None:
+        self.route, self.map = route, route.map
+        room = round(width * SHARPNESS)
+        self._points: np.ndarray | None = None  # of a graph's nodes
+        self._ground = self._grid(room) if isinstance(self.map, GridMap) else self._roads(room)
+        rows, cols = self._ground.shape
+        self.width = max(1, round(width * cols / max(rows, cols)))
+        self._marker = max(13, round(0.65 * self._dot))  # the radius of the start and the goal
+        self._font = ImageFont.load_default(round(1.4 * self._marker))
+
+    def png(
+        self, layers: Mapping[str, Sequence[State]] | None = None, path: Sequence[State] = ()
+    ) -> bytes:
+        """The map with each role's states as dots, later roles on top, and then the path."""
+        indices = {role: self.map.indices(states) for role, states in (layers or {}).items()}
+        return self.paint(indices, self.map.indices(path))
+
+    def paint(self, layers: Mapping[str, np.ndarray], path: np.ndarray) -> bytes:
+        """As `png`, for states that are given by their indices on the map."""
+        pixels = self._ground.copy()
+        for role, indices in layers.items():
+            if role != "current":  # it goes over the path
+                self._stamp(pixels, indices, COLOURS.index(SMALL_DOTS.get(role, LINE[role])))
+        picture = Image.fromarray(pixels)
+        picture.putpalette(PALETTE)
+        pen, r = ImageDraw.Draw(picture), self._marker
+        if len(path) > 1:
+            pen.line(self._pixels(path).ravel().tolist(), COLOURS.index(LINE["path"]), width=5)
+        for role, state in (("start", self.route.initial), ("goal", self.route.goal)):
+            x, y = self._pixels(self.map.indices([state]))[0].tolist()
+            shape = pen.ellipse if role == "start" else pen.rectangle
+            shape((x - r, y - r, x + r, y + r), COLOURS.index(LINE[role]), 0, 2)
+            pen.text((x, y), role[0].upper(), 0, self._font, "mm")
+        for x, y in self._pixels(layers.get("current", path[:0])).tolist():
+            colours = COLOURS.index(FILL["current"]), COLOURS.index(LINE["current"])
+            pen.ellipse((x - r + 2, y - r + 2, x + r - 2, y + r - 2), *colours, 3)
+        file = BytesIO()
+        picture.save(file, "png", compress_level=1)
+        return file.getvalue()
+
+    def _pixels(self, indices: np.ndarray) -> np.ndarray:
+        """The (x, y) of each state's centre."""
+        if self._points is not None:
+            return self._points[indices]
+        rows, cols = np.divmod(indices, self.map.shape[1])
+        return ((np.column_stack([cols, rows]) + 0.5) * self._cell).astype(np.intp)
+
+    def _stamp(self, pixels: np.ndarray, indices: np.ndarray, colour: int) -> None:
+        x, y = self._pixels(indices).T
+        centres, flat = y * pixels.shape[1] + x, pixels.reshape(-1)
+        span = np.arange(self._dot) - self._dot // 2
+        across = span - span.mean()
+        inside = np.hypot(*np.meshgrid(across, across)) <= self._dot / 2
+        for offset in np.add.outer(span * pixels.shape[1], span)[inside]:
+            flat[centres + offset] = colour
+
+    def _grid(self, room: int) -> np.ndarray:
+        free, terrain = self.map.free, self.map.terrain
+        longest = max(free.shape)
+        stride = -(-longest // (2 * room))  # a huge grid is shown by a sample of its cells
+        side = max(1, round(room / longest))
+        self._cell = side / stride
+        self._dot = side if side < 6 else min(round(0.55 * side), LARGEST_DOT)
+        free = free[::stride, ::stride]
+        cells = np.where(free, 0, COLOURS.index(LINE["wall"])).astype(np.uint8)
+        if terrain is not None:
+            costs = terrain[::stride, ::stride][free]
+            if costs.size and np.ptp(costs):
+                shades = np.array([COLOURS.index(shade) for shade in TERRAIN])
+                cells[free] = shades[(9 * (costs - costs.min()) / np.ptp(costs)).astype(int)]
+        pixels = cells.repeat(side, axis=0).repeat(side, axis=1)
+        if side >= RULED:
+            for edge in (side - 1, side):
+                pixels[edge::side] = pixels[:, edge::side] = COLOURS.index(FAINT)
+        return pixels
+
+    def _roads(self, room: int) -> np.ndarray:
+        sources, targets, costs = self.map.edge_arrays()
+        xy = self.map.xy
+        if xy is None:
+            xy = large_layout(len(self.map), sources, targets, costs)
+        elif self.map.geographic:
+            xy = flatten_degrees(xy)
+        self._points = points = (fit(xy, room - 32, room - 32) + 16).astype(np.intp)
+        self._dot = int(np.clip(0.35 * room / len(points) ** 0.5, 2, 9))
+        width, height = points.max(axis=0) + 17
+        pixels = np.zeros((height, width), np.uint8)
+        grey = COLOURS.index(FAINT)
+        pixels[points[:, 1], points[:, 0]] = grey
+        ends = np.hstack([points[sources], points[targets]])
+        # On a huge map most roads are no longer than the pixels at their ends.
+        ends = ends[np.abs(ends[:, :2] - ends[:, 2:]).max(axis=1, initial=0) > 1]
+        picture = Image.fromarray(pixels)
+        pen = ImageDraw.Draw(picture)
+        for segment in ends[:: len(ends) // 300_000 + 1].tolist():
+            pen.line(segment, grey, width=2 if len(points) < 5000 else 1)
+        return np.array(picture)

@@ -1,0 +1,1 @@
+"""Replaying a trace: the player, the frames and their narration."""

@@ -1,0 +1,102 @@
+"""The table that one writes when tracing a search by hand."""
+
+import re
+from bisect import bisect_left, insort
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import islice
+from typing import Any
+
+import pandas as pd
+
+from aisearch.search.problem import State
+from aisearch.search.trace import TraceNode
+from aisearch.search.wording import label, number_text
+from aisearch.views.markup import Picture
+from aisearch.views.steps.replay import Replay, trace_of
+
+MOST_LISTED = 40  # in one cell; the rest are counted
+
+
+class WorkedTable(pd.DataFrame):
+    """A DataFrame whose lists are never cut short, and whose names survive export."""
+
+    @property
+    def _constructor(self) -> type["WorkedTable"]:
+        return WorkedTable
+
+    def to_latex(self, *args: Any, **options: Any) -> Any:
+        return super().to_latex(*args, **{"escape": True, **options})
+
+    def to_markdown(self, *args: Any, **options: Any) -> Any:
+        escaped = pd.DataFrame(self).replace(r"([\\|*_$<`\[])", r"\\\1", regex=True)
+        return escaped.to_markdown(*args, **{"disable_numparse": True, **options})
+
+    def _repr_html_(self) -> str:
+        html = self.reset_index().to_html(index=False, max_rows=60, border=0)
+        return Picture(re.sub("<(t[dh])>", r'<\1 style="text-align:left">', html))._repr_html_()
+
+
+def worked_table(result: Any) -> WorkedTable:
+    """A row for each step of a traced search, with the open and closed lists after it.
+
+    Open is the frontier, with each f, lowest first. A depth-first search has its current path
+    there, and a climb the neighbours. It exports with `to_markdown` and `to_latex`.
+
+    >>> from aisearch import astar, examples
+    >>> table = worked_table(astar(examples.when_to_stop(), trace=True))
+    >>> table.loc[2, ["taken", "open", "closed"]].tolist()
+    ['B', 'A (4), G (5)', 'S, B']
+    """
+    replay = Replay(trace_of(result))
+    name = cache(lambda state: label(replay.trace.problem, state))
+    entry = cache(lambda node: f"{name(node.state)} ({number_text(node.f)})")
+    closed: dict[State, str] = {}
+    rows = []
+    for number, (step, (held, count)) in enumerate(zip(replay.steps, _open(replay), strict=True)):
+        node = step.node
+        if replay.round(number).start == number:
+            closed.clear()
+        if step.kind == "expand":
+            closed[node.state] = name(node.state)
+        for child in step.generated:
+            if child.fate == "reopened":
+                closed.pop(child.state, None)
+        row = {
+            "taken": name(node.state),
+            "from": "" if node.parent is None else name(node.parent.state),
+            **{column: number_text(getattr(node, column)) for column in "ghf"},
+        }
+        if step.kind == "start":
+            row = dict.fromkeys(row, "")
+        if step.bound is not None:
+            row |= {"bound": number_text(step.bound), "outcome": step.kind}
+        row["open"] = _listed(map(entry, held), count)
+        row["closed"] = _listed(closed.values(), len(closed))
+        rows.append(row)
+    return WorkedTable(rows).rename_axis("step")
+
+
+def _open(replay: Replay) -> Iterator[tuple[list[TraceNode], int]]:
+    """`Replay.held` for each step in turn. A frontier is kept sorted, not sorted anew."""
+    if replay.style != "best_first":
+        yield from (replay.held(step, MOST_LISTED) for step in range(len(replay.steps)))
+        return
+    ranked = [replay.nodes[index] for index in replay.ranking]
+    arriving, leaving = defaultdict(list), defaultdict(list)
+    for rank, node in enumerate(ranked):
+        arriving[node.born].append(rank)
+        leaving[node.left].append(rank)
+    waiting: list[int] = []
+    for step in range(len(replay.steps)):
+        for rank in arriving[step]:
+            insort(waiting, rank)
+        for rank in leaving[step]:
+            del waiting[bisect_left(waiting, rank)]
+        yield [ranked[rank] for rank in waiting[:MOST_LISTED]], len(waiting)
+
+
+def _listed(entries: Iterable[str], count: int) -> str:
+    more = f", and {count - MOST_LISTED:,} more" if count > MOST_LISTED else ""
+    return ", ".join(islice(entries, MOST_LISTED)) + more
