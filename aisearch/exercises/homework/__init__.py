@@ -1,0 +1,1 @@
+"""A teacher's own homework, from its folder to the hand-out."""
