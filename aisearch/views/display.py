@@ -1,15 +1,19 @@
 """The one way to show widgets: live with a kernel, and as a picture without one."""
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import ipywidgets as widgets
+from matplotlib.figure import Figure
 
 from aisearch.views.draw.palette import FAINT, FILL, INK
 from aisearch.views.markup import Picture, image, paragraph, row
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 DISPLAYS = (widgets.HTML, widgets.HTMLMath, widgets.Label, widgets.Image, widgets.FloatProgress)
+
+SLIDERS = (widgets.IntSlider, widgets.FloatSlider, widgets.SelectionSlider)
 
 
 class View:
@@ -26,16 +30,37 @@ class View:
     """
 
     def __init__(
-        self, children: Iterable[widgets.Widget], still: Callable[[], str] | None = None
+        self,
+        children: Iterable[widgets.Widget],
+        still: Callable[[], str] | None = None,
+        *,
+        figure: Callable[[], Figure] | None = None,
+        slider: widgets.Widget | None = None,
     ) -> None:
         children = list(children) if isinstance(children, Iterable) else [children]
         if not all(isinstance(child, widgets.Widget) for child in children):
             raise ValueError("A View takes a list of widgets.")
         if still is not None and not callable(still):
             raise ValueError("still must be a function that returns HTML.")
+        if figure is not None and not callable(figure):
+            raise ValueError("figure must be a function that returns a matplotlib Figure.")
+        self._figure, self._slider = figure, slider
         self._error = widgets.HTML()
         self._still = still or self.html
-        self.widget = widgets.VBox([self._error, *children])
+        self.widget = widgets.VBox([self._error, *children]).add_class("aisearch-view")
+
+    @property
+    def figure(self) -> Figure:
+        """The present frame, as a matplotlib figure."""
+        if self._figure is None:
+            raise ValueError("This view has no figure. It can be saved as .html.")
+        return self._figure()
+
+    @property
+    def main_slider(self) -> Any:
+        """The slider that a saved GIF or page runs through: the first, unless one was named."""
+        sliders = (control for control in self.controls() if isinstance(control, SLIDERS))
+        return self._slider or next(sliders, None)
 
     def watch(self, update: Callable[[], object], *controls: widgets.Widget) -> None:
         """Call `update` now, and whenever one of the controls is changed or clicked.
@@ -52,6 +77,15 @@ class View:
 
     def on_click(self, button: widgets.Button, action: Callable[[], object]) -> None:
         button.on_click(lambda button: self._run(action))
+
+    @contextmanager
+    def busy(self, words: str) -> Iterator[None]:
+        """Say what is going on, for as long as the block lasts."""
+        self._error.value = paragraph(words)
+        try:
+            yield
+        finally:
+            self._error.value = ""
 
     def controls(self) -> list[widgets.Widget]:
         """Every widget that a reader can set or click."""
