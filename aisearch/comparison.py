@@ -10,10 +10,11 @@ from joblib import Parallel, delayed
 from scipy.optimize import brentq
 
 from aisearch.search.progress import progress_bar
-from aisearch.search.result import Result, SearchLimitError
+from aisearch.search.result import SearchLimitError
+from aisearch.search.watching import WatchedTrace, solve
 from aisearch.search.wording import brief
 
-Solver = Callable[[Any], Result]
+Solver = Callable[..., Any]
 
 MOST_JOBS = 1024
 COUNTS = ("expanded", "generated", "reopened", "max_frontier", "seconds")
@@ -21,11 +22,12 @@ COLUMNS = ("problem", "solver", "status", "cost", "depth", *COUNTS, "branching")
 
 
 def compare(problems: Any, solvers: Any, n_jobs: int | None = None) -> pd.DataFrame:
-    """One row for each problem and solver. A solver is a function from a problem to a result.
+    """One row for each problem and solver. A solver is a function from a problem to a result,
+    or a search of your own that returns a path, as `watch` takes it.
 
     Either argument may be one item, a list, or a dict that names its items. `status` is "solved",
-    "unsolved" or "limit", and `branching` is the effective branching factor. The runs go through
-    joblib: pass `n_jobs`, or wrap the call in `joblib.parallel_config`.
+    "unsolved", "limit", or what went wrong in your search. `branching` is the effective branching
+    factor. The runs go through joblib: pass `n_jobs`, or wrap the call in `joblib.parallel_config`.
 
     >>> from aisearch import astar, examples, greedy
     >>> compare(examples.romania(), [greedy, astar])[["solver", "cost", "expanded"]]
@@ -87,14 +89,13 @@ def _named(items: Any, what: str) -> Mapping[Any, Any]:
 
 def _row(problem_name: Any, problem: Any, solver_name: Any, solver: Solver) -> list[Any]:
     try:
-        result = solver(problem)
-        if not isinstance(result, Result):
-            raise ValueError(f"The solver {brief(solver_name)} must return a search's result.")
-        status = "solved" if result.solved else "unsolved"
+        result = solve(solver, problem)
+        failed = isinstance(result.trace, WatchedTrace) and result.trace.fault
+        status = "solved" if result.solved else failed or "unsolved"
     except SearchLimitError as stop:
         result, status = stop.result, "limit"
     depth = len(result.actions) if result.path else math.nan
     branching = effective_branching(result.generated, len(result.actions))
-    cost = math.nan if status == "limit" else result.cost
+    cost = result.cost if status in ("solved", "unsolved") else math.nan
     counts = [getattr(result, count) for count in COUNTS]
     return [problem_name, solver_name, status, cost, depth, *counts, branching]
