@@ -165,14 +165,15 @@ def watch(
 def solve(solver: Callable[..., Any], problem: Any) -> Result:
     """The result of a function of the problem, which may return one, or be a student's search."""
     names = getattr(getattr(solver, "__code__", None), "co_names", ())
-    if _accepts(solver, problem) and not {"successors", "branch"} & set(names):
-        # Unwatched, the package's searches keep their kernels and need no trace.
-        result = solver(problem)
-        if isinstance(result, Result):
-            return result
-        if not isinstance(result, Iterable | None):
-            raise ValueError(f"A solver must return a result or a path, not {brief(result)}.")
-    return watch(solver, problem)
+    if not _accepts(solver, problem) or {"successors", "branch"} & set(names):
+        return watch(solver, problem)
+    returned = solver(problem)  # unwatched, the package's searches keep their kernels
+    if isinstance(returned, Result):
+        return returned
+    result = watch(solver, problem)
+    if not (result or result.expanded):
+        raise ValueError(f"A solver must return a search's result or path, not {brief(returned)}.")
+    return result
 
 
 @contextmanager
