@@ -14,14 +14,14 @@ import pytest
 from answers import as_answer, changed, searches, textbooks
 
 from aisearch import check
-from aisearch.exercises import guard
+from aisearch.search import guard
 
 RIGHT = as_answer("astar", searches.lazy_deletion)
 
 
 @pytest.fixture
 def impatient(monkeypatch):
-    monkeypatch.setattr(guard, "SECONDS_AN_INSTANCE", 0.3)
+    monkeypatch.setattr(guard, "SECONDS", 0.3)
 
 
 def workers():
@@ -88,7 +88,7 @@ def test_waiting_on_an_empty_queue_is_the_mistake_of_no_path(impatient):
 
 def test_a_right_answer_passes_after_one_that_still_waits(monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(guard, "SECONDS_AN_INSTANCE", 0.3)
+        patch.setattr(guard, "SECONDS", 0.3)
         assert not check("astar", lambda *_: queue.Queue().get(), draw=False)
     assert check("astar", searches.pathmax, 0)
 

@@ -17,7 +17,7 @@ from hypothesis import strategies as st
 
 from aisearch import check, hint, ida_star, score
 from aisearch.exercises import Report, checking, diagram, exercises, find, load_exercises, registry
-from aisearch.exercises.graphs import Graph, random_graph, with_any_admissible_h
+from aisearch.exercises.graphs import Digraph, random_graph, with_any_admissible_h
 
 DOCS = Path(__file__).parents[1] / "docs" / "exercises.md"
 NAMES = [each.name for each in exercises()]
@@ -216,5 +216,5 @@ def test_generated_graphs_agree_with_networkx(seed):
 
 @pytest.mark.parametrize("text", ["SA1 AB1 BS1 BG3", "SA1 SB2 AB2 BA1 AG9 SC20", "SG1 GA1 SB1"])
 def test_iterations_are_counted_as_ida_star_makes_them(text):
-    bounds = [f"{each.bound:g}" for each in ida_star(Graph(edges(text)).route()).iterations]
+    bounds = [f"{each.bound:g}" for each in ida_star(Digraph(edges(text)).route()).iterations]
     assert check("ida_worst_case", edges(text), draw=False).text.endswith(", ".join(bounds))

@@ -4,7 +4,6 @@ from .checking import hint as hint
 from .checking import score as score
 from .exams import ExamProblem as ExamProblem
 from .exams import exam_problem as exam_problem
-from .guard import trying as trying
 from .mistake import Instance as Instance
 from .mistake import Mistake as Mistake
 from .registry import Exercise as Exercise
@@ -13,3 +12,6 @@ from .registry import exercises as exercises
 from .registry import find as find
 from .registry import load_exercises as load_exercises
 from .report import Report as Report
+from .verdicts import JudgeError as JudgeError
+from .verdicts import credit as credit
+from .verdicts import trying as trying

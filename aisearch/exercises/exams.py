@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from aisearch import views
 from aisearch.domains.graphs import GraphRoute
-from aisearch.exercises.graphs import LETTERS, Graph
+from aisearch.exercises.graphs import LETTERS, Digraph
 from aisearch.search.best_first import astar
 from aisearch.search.result import Result
 from aisearch.search.validation import one_of, whole_number
@@ -109,7 +109,7 @@ def _positions(size: int) -> dict[str, tuple[float, float]]:
     }
 
 
-def _columns_joined(rng: random.Random, positions: dict[str, tuple[float, float]]) -> Graph:
+def _columns_joined(rng: random.Random, positions: dict[str, tuple[float, float]]) -> Digraph:
     """Edges between near states, none of which crosses another."""
     near = [
         (a, b)
@@ -123,10 +123,10 @@ def _columns_joined(rng: random.Random, positions: dict[str, tuple[float, float]
         by_middle[round(ax + bx, 1), ay + by] = (
             (b, a) if ax == bx and rng.random() < 0.5 else (a, b)
         )
-    return Graph(sorted((a, b, rng.randint(1, 9)) for a, b in by_middle.values()))
+    return Digraph(sorted((a, b, rng.randint(1, 9)) for a, b in by_middle.values()))
 
 
-def _with_h(rng: random.Random, graph: Graph, kind: str) -> Graph | None:
+def _with_h(rng: random.Random, graph: Digraph, kind: str) -> Digraph | None:
     """The graph with a heuristic of that kind, if the draw gives one."""
     h_star = graph.h_star
     h = graph.made_consistent({s: rng.randint(int(c) // 2, int(c)) for s, c in h_star.items()})
@@ -139,7 +139,7 @@ def _with_h(rng: random.Random, graph: Graph, kind: str) -> Graph | None:
     return graph if kind == "consistent" or graph.inconsistent else None
 
 
-def _is_instructive(graph: Graph, solution: Result, kind: str) -> bool:
+def _is_instructive(graph: Digraph, solution: Result, kind: str) -> bool:
     trace = solution.trace
     assert trace is not None
     if kind == "admissible" and not solution.reopened:

@@ -20,7 +20,7 @@ LETTERS = "ABCDEFHIJKLMNOPQRTUVWXYZ"  # S is the start and G the goal
 
 
 @dataclass(frozen=True)
-class Graph:
+class Digraph:
     """One-way edges, in the order of the successors. An empty `h` is zero, and is not drawn."""
 
     edges: Sequence[Edge]
@@ -29,10 +29,10 @@ class Graph:
     goal: str = "G"
 
     @classmethod
-    def parse(cls, edges: str, h: str = "") -> "Graph":
+    def parse(cls, edges: str, h: str = "") -> "Digraph":
         """From text in which "SA2" is an edge from S to A of cost 2, and "A3" is h(A) = 3.
 
-        >>> Graph.parse("SA2 AG3 SG6").h_star
+        >>> Digraph.parse("SA2 AG3 SG6").h_star
         {'S': 5, 'A': 3, 'G': 0}
         """
         graph = cls([(word[0], word[1], int(word[2:])) for word in edges.split()])
@@ -104,7 +104,7 @@ class Graph:
         return Instance("; ".join(filter(None, parts)), lambda: views.draw(self.route()).html)
 
 
-def random_tree(rng: random.Random, size: int, unit: float = 1) -> Graph:
+def random_tree(rng: random.Random, size: int, unit: float = 1) -> Digraph:
     """No state is reached twice, so only the priority decides the order. The goal is a leaf."""
     names = ["S", *LETTERS[: size - 2], "G"]
     edges = [
@@ -114,22 +114,22 @@ def random_tree(rng: random.Random, size: int, unit: float = 1) -> Graph:
     return _finished(rng, edges, unit)
 
 
-def random_graph(rng: random.Random, size: int, unit: float = 1) -> Graph:
+def random_graph(rng: random.Random, size: int, unit: float = 1) -> Digraph:
     """A solvable graph with cycles, dead ends and several ways to the same state."""
     tree = random_tree(rng, size)
     extra = [(a, b) for a, b in (rng.sample(tree.states, 2) for _ in range(size + 2))]
     return _finished(rng, list(dict.fromkeys([edge[:2] for edge in tree.edges] + extra)), unit)
 
 
-def with_any_admissible_h(rng: random.Random, graph: Graph) -> Graph:
+def with_any_admissible_h(rng: random.Random, graph: Digraph) -> Digraph:
     """Each h is perfect or zero, which is seldom consistent."""
     h = {state: rng.choice((0, min(cost, 99))) for state, cost in graph.h_star.items()}
     return replace(graph, h=h)
 
 
-def _finished(rng: random.Random, pairs: list[tuple[str, str]], unit: float) -> Graph:
+def _finished(rng: random.Random, pairs: list[tuple[str, str]], unit: float) -> Digraph:
     """Give the edges an order and costs, and the states a consistent h, zero at the goal only."""
     rng.shuffle(pairs)
-    graph = Graph([(a, b, rng.randint(1, 9) * unit) for a, b in pairs])
+    graph = Digraph([(a, b, rng.randint(1, 9) * unit) for a, b in pairs])
     guesses = {state: rng.randint(1, 14) * unit for state in graph.states}
     return replace(graph, h=graph.made_consistent(guesses))

@@ -7,6 +7,8 @@ from typing import Any
 
 from aisearch.search.validation import non_negative
 
+UNATTEMPTED = "not attempted"
+
 _SHORT = reprlib.Repr()
 _SHORT.maxlist = _SHORT.maxtuple = _SHORT.maxset = _SHORT.maxdeque = 25
 _SHORT.maxstring = _SHORT.maxother = 100
@@ -20,6 +22,7 @@ class Instance:
     draw: Callable[[], str] | None = None
     suspect: tuple[str, str] | None = None  # the name and advice for an answer that hangs here
     printed: str = ""
+    side_by_side: Callable[[], Any] | None = None  # a view of the answer's search and the right one
 
 
 class Mistake(Exception):
@@ -45,6 +48,8 @@ class Mistake(Exception):
         self.expected, self.got = (v if isinstance(v, str) else short(v) for v in (expected, got))
         self.instance = instance
         self.lines: list[str] = []  # where the student's code was
+        self.right: list[str] = []  # what the answer had got right by then
+        self.judge_line = ""  # where a teacher's judge stumbled over the answer
 
 
 def short(value: Any) -> str:

@@ -29,6 +29,8 @@ class Exercise:
     title: str
     hints: tuple[str, ...]
     given: Instance | None  # what `diagram` draws
+    since: int = 1  # the first edition of its lesson that has it
+    form_only: bool = False  # its judge only reads the answer, which is marked after hand-in
 
 
 _EXERCISES: dict[str, Exercise] = {}
@@ -40,6 +42,11 @@ def _known() -> dict[str, Exercise]:
     return _EXERCISES
 
 
+def register(exercise: Exercise) -> None:
+    """Make an exercise known, in place of any other of its name."""
+    _known()[exercise.name] = exercise
+
+
 def exercise(
     name: str,
     *,
@@ -48,6 +55,7 @@ def exercise(
     points: float = 1,
     hints: Iterable[str] = (),
     given: Instance | None = None,
+    since: int = 1,
 ) -> Callable[[Judge], Judge]:
     """Make a function the judge of an exercise. Its docstring's first line is the title."""
     for what, text in {"name": name, "lesson": lesson, "variable": variable}.items():
@@ -59,12 +67,12 @@ def exercise(
         raise ValueError(f"points is {brief(points)}; it must be finite and above zero.")
     texts = (hints,) if isinstance(hints, str) else tuple(map(str, hints))
 
-    def register(judge: Judge) -> Judge:
+    def define(judge: Judge) -> Judge:
         title = (judge.__doc__ or name).strip().partition("\n")[0].removesuffix(".")
-        _known()[name] = Exercise(name, lesson, variable, judge, points, title, texts, given)
+        register(Exercise(name, lesson, variable, judge, points, title, texts, given, since))
         return judge
 
-    return register
+    return define
 
 
 def find(name: str) -> Exercise:

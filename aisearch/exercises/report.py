@@ -1,12 +1,13 @@
 """What a student reads: a check's report, the hints, and the score of a lesson."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import InitVar, dataclass
+from typing import Any
 
-from aisearch.exercises.crashes import UNATTEMPTED
-from aisearch.exercises.mistake import Instance, Mistake
+from aisearch.exercises.mistake import UNATTEMPTED, Instance, Mistake
 from aisearch.exercises.registry import Exercise
-from aisearch.search.wording import PLAIN_SIGNS, number_text
+from aisearch.search.wording import PLAIN_SIGNS, counted, number_text
 from aisearch.views.draw.palette import LINE
 from aisearch.views.markup import Picture, plain
 
@@ -33,6 +34,17 @@ class Report(_Printable):
     mistake: str | None
     text: str
     html: str
+    judge_line: str = ""  # where a teacher's judge stumbled over the answer
+    view: InitVar[Callable[[], Any] | None] = None
+
+    def __post_init__(self, view: Callable[[], Any] | None) -> None:
+        vars(self)["_view"] = view  # no field, so that a report stays plain data
+
+    def side_by_side(self) -> Any:
+        """Your search beside the right one, step by step, on the instance where it failed."""
+        if vars(self)["_view"] is None:
+            raise ValueError(f"There is no failed search to watch. {self.text.splitlines()[0]}")
+        return vars(self)["_view"]()
 
     @property
     def earned(self) -> float:
@@ -51,6 +63,9 @@ class Report(_Printable):
 def write_report(exercise: Exercise, mistake: Mistake | None, draw: bool) -> Report:
     """The report on an answer that made this mistake, or none."""
     name, points = exercise.name, exercise.points
+    if mistake is None and exercise.form_only:
+        text = f"○ {exercise.title}: it has the right form, and is marked after you hand it in."
+        return Report(name, False, 0.0, points, True, None, text, _card("dropped", _prose(text)))
     if mistake is None:
         text = f"✓ {exercise.title}: passed. {_out_of(points, points)}."
         return Report(name, True, 1.0, points, True, None, text, _card("good", _prose(text)))
@@ -60,12 +75,15 @@ def write_report(exercise: Exercise, mistake: Mistake | None, draw: bool) -> Rep
     sign, verdict = ("◐", "partly there") if mistake.score else ("✗", "not yet")
     headline = f"{sign} {exercise.title}: {verdict}. {_out_of(mistake.score * points, points)}."
     instance = mistake.instance or Instance("")
+    watch = f'check("{name}", {exercise.variable}).side_by_side()'
     facts = {
         "Tried on": instance.text,
         "Expected": mistake.expected,
         "Got": mistake.got,
         "Your code": "\n".join(mistake.lines),
         "It printed": instance.printed.rstrip(),
+        "Right so far": " ".join(mistake.right),
+        "To watch it": watch if instance.side_by_side else "",
     }
     facts = {label: fact for label, fact in facts.items() if fact}
     diagnosis = f"{'To improve' if mistake.score else 'Likely mistake'}: {mistake.name}."
@@ -78,7 +96,8 @@ def write_report(exercise: Exercise, mistake: Mistake | None, draw: bool) -> Rep
         instance.draw() if draw and instance.draw else "",
         _table(facts),
     )
-    return Report(name, False, mistake.score, points, True, mistake.name, text, html)
+    fields = name, False, mistake.score, points, True, mistake.name, text, html
+    return Report(*fields, mistake.judge_line, instance.side_by_side)
 
 
 @dataclass(frozen=True, repr=False)
@@ -127,15 +146,26 @@ class Score(_Printable):
         return _card(role, f"<b>{plain(self._headline())}</b>", _table(self._rows()))
 
     def _headline(self) -> str:
-        return f"Your score: {_out_of(self.earned, self.possible)}"
+        if unchecked := sum(report is None for _, report in self.latest):
+            return (
+                f"Your score is not known yet: {counted(unchecked, 'exercise')} had no check since "
+                "the kernel started. Choose Run > Run All Cells."
+            )
+        marked = sum(each.points for each, _ in self.latest if not each.form_only)
+        later = f", with {self.possible - marked:g} more to be marked" * (marked < self.possible)
+        return f"Your score: {_out_of(self.earned, marked)}{later}"
 
     def _rows(self) -> dict[str, str]:
         rows = {}
         for number, (exercise, report) in enumerate(self.latest, 1):
-            if report is None or not report.attempted:
+            if report is None:
+                state = "? run its check"
+            elif not report.attempted:
                 state = f"○ {_out_of(0, exercise.points)}, not attempted"
             elif report.passed:
                 state = f"✓ {_out_of(report.earned, report.points)}"
+            elif report.mistake is None:
+                state = "○ marked after you hand it in"
             else:
                 sign = "◐" if report.score else "✗"
                 state = f"{sign} {_out_of(report.earned, report.points)}, {report.mistake}"

@@ -21,6 +21,7 @@ SECONDS = 4  # of the processor's time, so that a busy machine is not held again
 SECONDS_IN_ALL = 30
 MOST_BYTES = 500 * 2**20
 HUNGRY = "Your code took far more memory than this problem needs. Does a list keep growing?"
+LOADED_FILE = "<run_path>"  # the `__name__` that runpy gives a teacher's file
 
 _TICK = 0.01
 _LONGEST_WATCH = 120  # seconds, for code that neither works nor quite sleeps
@@ -69,10 +70,18 @@ def restart_clock() -> None:
         worker.worked = worker.waited = 0
 
 
+def excuse(on: bool) -> None:
+    """While a guarded job is excused, its time counts neither as work nor as waiting."""
+    if isinstance(worker := threading.current_thread(), _Worker):
+        worker.excused = on
+
+
 def own_lines(error: BaseException) -> list[str]:
     """The last few places, outermost first, at which the student's own code was."""
     if isinstance(error, Runaway):
         return error.lines
+    if hasattr(error, "answer_lines"):  # it was raised in another process
+        return error.answer_lines
     return _places(traceback.walk_tb(error.__traceback__))
 
 
@@ -91,7 +100,11 @@ def place_text(frame: FrameType, number: int) -> str:
 
 
 def _places(stack: Stack) -> list[str]:
-    places = [place_text(frame, number) for frame, number in stack if is_users(frame)]
+    places = [
+        place_text(frame, number)
+        for frame, number in stack
+        if is_users(frame) and package_of(frame) != LOADED_FILE
+    ]
     return list(dict.fromkeys(reversed(places)))[2::-1]
 
 
@@ -102,6 +115,7 @@ class _Worker(threading.Thread):
         self.value: Any = None
         self.error: BaseException | None = None
         self.worked = self.waited = 0.0
+        self.excused = False
 
     def run(self) -> None:
         try:
@@ -123,15 +137,16 @@ def _watch(worker: _Worker, seconds: float) -> None:
     """Waiting is counted in this thread's ticks, which a pause of the whole machine stops too."""
     process = psutil.Process()
     ceiling = process.memory_info().rss + MOST_BYTES
-    clock, in_all, lately = _others_work(), 0.0, 0.0
+    clock, in_all, lately, watched = _others_work(), 0.0, 0.0, 0.0
     worker.start()
-    for _ in range(round(_LONGEST_WATCH / _TICK)):
+    while in_all < SECONDS_IN_ALL and watched < _LONGEST_WATCH:
         worker.join(_TICK)
         if not worker.is_alive():
             return
         before, clock = clock, _others_work()
         work = clock - before
-        if _is_loading():
+        watched += 0 if worker.excused else _TICK
+        if worker.excused or _is_loading():
             continue
         worker.worked, worker.waited = worker.worked + work, worker.waited + _TICK
         in_all, lately = in_all + work, lately + work
@@ -145,8 +160,6 @@ def _watch(worker: _Worker, seconds: float) -> None:
         if worker.waited > seconds:
             advice = "Your code waits for ever, as `get()` does on an empty queue."
             raise worker.runaway("endless loop", advice)
-        if in_all > SECONDS_IN_ALL:
-            break
     raise worker.runaway("too slow", f"Your code took over {SECONDS_IN_ALL} seconds in all.")
 
 

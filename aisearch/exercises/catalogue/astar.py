@@ -6,7 +6,8 @@ from random import Random
 from typing import Any
 
 from aisearch.domains.boards import Board
-from aisearch.exercises.graphs import Graph
+from aisearch.domains.tiles import SlidingPuzzle
+from aisearch.exercises.graphs import Digraph
 from aisearch.exercises.judges.by_hand import judge_order, read_graph, require_loss
 from aisearch.exercises.judges.formulas import Lookalike
 from aisearch.exercises.judges.own_work import require_function
@@ -23,7 +24,7 @@ from aisearch.search.best_first import astar
 
 in_lesson = partial(exercise, lesson="03_astar")
 
-DETOURS = Graph.parse("SA5 SB2 BA2 BD3 AC2 CG6 CE1 EG3 DE6", "S8 A5 B6 C4 D7 E3")
+DETOURS = Digraph.parse("SA5 SB2 BA2 BD3 AC2 CG6 CE1 EG3 DE6", "S8 A5 B6 C4 D7 E3")
 
 
 @in_lesson(
@@ -70,7 +71,9 @@ def _manhattan(state: Board, goal: Board) -> float:
 def judge_misplaced(answer: Any, rng: Random) -> None:
     """Count the misplaced tiles."""
     with_blank = blank_counted(lambda s, goal: _misplaced(s, goal) + (blank_distance(s, goal) > 0))
-    judge_tile_heuristic(answer, rng, _misplaced, [with_blank], ["TileHeuristic"])
+    judge_tile_heuristic(
+        answer, rng, _misplaced, [with_blank], [SlidingPuzzle("12/3_").misplaced.estimate]
+    )
 
 
 @in_lesson(
@@ -99,7 +102,9 @@ def judge_manhattan(answer: Any, rng: Random) -> None:
             lambda s, goal: sum(sum(divmod(n, math.isqrt(len(s)))) for n in _offsets(s, goal)),
         ),
     ]
-    judge_tile_heuristic(answer, rng, _manhattan, lookalikes, ["TileHeuristic"])
+    judge_tile_heuristic(
+        answer, rng, _manhattan, lookalikes, [SlidingPuzzle("12/3_").manhattan.estimate]
+    )
 
 
 def _offsets(state: Board, goal: Board) -> list[int]:

@@ -6,9 +6,9 @@ from itertools import pairwise, permutations
 from random import Random
 from typing import Any
 
-from aisearch import views
+from aisearch import examples, views
 from aisearch.domains.pancakes import Pancakes, Pile
-from aisearch.exercises.graphs import Graph
+from aisearch.exercises.graphs import Digraph
 from aisearch.exercises.judges.by_hand import judge_order, read_graph_and_h, require_loss
 from aisearch.exercises.judges.formulas import Lookalike, judge_formula
 from aisearch.exercises.judges.own_work import require_function
@@ -20,7 +20,7 @@ from aisearch.search.best_first import greedy
 
 in_lesson = partial(exercise, lesson="02_greedy")
 
-LURE = Graph.parse("SA2 SB4 SC1 BD2 AE3 BA1 CE2 EG4 CG9", "S7 A5 B3 C6 D2 E4")
+LURE = Digraph.parse("SA2 SB4 SC1 BD2 AE3 BA1 CE2 EG4 CG9", "S7 A5 B3 C6 D2 E4")
 
 
 @in_lesson(
@@ -47,7 +47,7 @@ def judge_grid_manhattan(answer: Any, rng: Random) -> None:
             Lookalike("signs kept", signs, lambda a, b: sum(b) - sum(a)),
             Lookalike("signs kept", signs, lambda a, b: abs(sum(a) - sum(b))),
         ],
-        ["_distance"],
+        [examples.maze("cup").manhattan.estimate],
     )
 
 
@@ -84,7 +84,7 @@ def judge_largest_pancake(answer: Any, rng: Random) -> None:
                 lambda stack: max(_out_of_place(stack, first=0)),
             ),
         ],
-        forbidden=["largest_out_of_place"],
+        forbidden=[Pancakes([1]).largest_out_of_place.estimate],
     )
 
 

@@ -4,8 +4,7 @@ from functools import partial
 from random import Random
 from typing import Any
 
-from aisearch.exercises.graphs import Graph
-from aisearch.exercises.guard import trying
+from aisearch.exercises.graphs import Digraph
 from aisearch.exercises.judges.by_hand import (
     read_states,
     with_admissible_h,
@@ -17,11 +16,13 @@ from aisearch.exercises.judges.replay import by_f
 from aisearch.exercises.judges.searches import SearchJudge
 from aisearch.exercises.mistake import Instance, Mistake
 from aisearch.exercises.registry import exercise
+from aisearch.exercises.verdicts import trying
+from aisearch.heuristics.combine import max_of
 
 in_lesson = partial(exercise, lesson="04_heuristic_properties")
 
-GUESSES = Graph.parse("SA2 SB3 AC2 BC1 BD4 CG3 DG2 AE1", "S7 A4 B5 C3 D3 E9")
-FORK = Graph.parse("SA1 SB2 AC2 BC2 CG3")
+GUESSES = Digraph.parse("SA2 SB3 AC2 BC1 BD4 CG3 DG2 AE1", "S7 A4 B5 C3 D3 E9")
+FORK = Digraph.parse("SA1 SB2 AC2 BC2 CG3")
 
 
 @in_lesson(
@@ -97,7 +98,7 @@ def judge_combination(answer: Any, rng: Random) -> None:
     pairs = [(1, 2), (2, 1), *((rng.randrange(30), rng.randrange(30)) for _ in range(30))]
     states = {pair: f"state {number}" for number, pair in enumerate(pairs)}
     h1, h2 = ({state: pair[side] for pair, state in states.items()} for side in (0, 1))
-    with own_work("max_of"):
+    with own_work(max_of):
         combined = answer(lambda state: h1[state], lambda state: h2[state])
     require_function(combined, "state")
     weak = "This is admissible, but the larger of the two is a lower bound as well."

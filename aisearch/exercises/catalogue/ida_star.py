@@ -6,8 +6,7 @@ from itertools import takewhile
 from random import Random
 from typing import Any
 
-from aisearch.exercises.graphs import Graph
-from aisearch.exercises.guard import trying
+from aisearch.exercises.graphs import Digraph
 from aisearch.exercises.judges.advice import named
 from aisearch.exercises.judges.burnt_pancakes import judge_burnt_pancakes
 from aisearch.exercises.judges.by_hand import read_graph, read_number, read_states, wrong_form
@@ -16,11 +15,12 @@ from aisearch.exercises.judges.replay import by_f
 from aisearch.exercises.judges.searches import SearchJudge
 from aisearch.exercises.mistake import Mistake
 from aisearch.exercises.registry import exercise
+from aisearch.exercises.verdicts import trying
 from aisearch.search.ida_star import ida_star
 
 in_lesson = partial(exercise, lesson="06_ida_star")
 
-CONTOURS = Graph.parse("SA2 SB3 AC4 BC1 BD3 CG6 DG3", "S5 A4 B5 C3 D3")
+CONTOURS = Digraph.parse("SA2 SB3 AC4 BC1 BD3 CG6 DG3", "S5 A4 B5 C3 D3")
 
 
 def _difference(given: list[Any], right: list[Any]) -> dict[str, Any]:

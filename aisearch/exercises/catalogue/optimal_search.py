@@ -8,8 +8,7 @@ from typing import Any
 
 from aisearch import examples, views
 from aisearch.domains.partition import GraphPartition
-from aisearch.exercises.graphs import Graph
-from aisearch.exercises.guard import trying
+from aisearch.exercises.graphs import Digraph
 from aisearch.exercises.judges.by_hand import judge_order, read_graph, read_number, wrong_form
 from aisearch.exercises.judges.own_work import require_function
 from aisearch.exercises.judges.partitions import judge_branch_and_bound, partition_instance
@@ -17,11 +16,12 @@ from aisearch.exercises.judges.replay import by_g
 from aisearch.exercises.judges.searches import SearchJudge
 from aisearch.exercises.mistake import Instance, Mistake
 from aisearch.exercises.registry import exercise
+from aisearch.exercises.verdicts import trying
 from aisearch.search.branch_and_bound import branch_and_bound
 
 in_lesson = partial(exercise, lesson="01_optimal_search")
 
-ROADS = Graph.parse("SA5 SB2 BA1 AC4 BD3 CG1 DG5 DE6 EG1")
+ROADS = Digraph.parse("SA5 SB2 BA1 AC4 BD3 CG1 DG5 DE6 EG1")
 CLIMBED = "010001101110"  # where the climb that the lesson shows ends
 
 

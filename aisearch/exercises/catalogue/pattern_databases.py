@@ -81,7 +81,7 @@ def judge_linear_conflict(answer: Any, rng: Random) -> None:
         blank_counted(lambda state, goal: right(state, goal) + blank_distance(state, goal)),
         blank_counted(lambda state, goal: in_lines(state, goal) + blank_distance(state, goal)),
     ]
-    judge_tile_heuristic(answer, rng, right, lookalikes, ["LinearConflict", "must_leave"])
+    judge_tile_heuristic(answer, rng, right, lookalikes, [must_leave])
 
 
 @in_lesson(

@@ -5,7 +5,7 @@ from functools import partial
 from random import Random
 from typing import Any
 
-from aisearch.exercises.graphs import Graph
+from aisearch.exercises.graphs import Digraph
 from aisearch.exercises.judges.by_hand import (
     judge_order,
     read_graph_and_h,
@@ -22,7 +22,7 @@ from aisearch.search.best_first import weighted_astar
 
 in_lesson = partial(exercise, lesson="05_weighted_astar")
 
-HURRY = replace(Graph.parse("SA3 SB1 AC2 AD3 BD3 BE2 CG9 DG4 EG7", "S6 A4 B6 C3 D4 E7"), weight=2)
+HURRY = replace(Digraph.parse("SA3 SB1 AC2 AD3 BD3 BE2 CG9 DG4 EG7", "S6 A4 B6 C3 D4 E7"), weight=2)
 MOTORWAY = 5  # its row
 
 

@@ -6,10 +6,10 @@ from functools import cache, partial
 from typing import Any
 
 from aisearch.domains.pancakes import Pile
-from aisearch.exercises.guard import trying
 from aisearch.exercises.judges.designs import Arguments, admissible_values, judge_savings
 from aisearch.exercises.judges.own_work import require_function
 from aisearch.exercises.mistake import Instance
+from aisearch.exercises.verdicts import trying
 from aisearch.search.ida_star import ida_star
 from aisearch.search.problem import Successor
 from aisearch.views.draw.palette import INK

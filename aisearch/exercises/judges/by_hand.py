@@ -7,11 +7,11 @@ from dataclasses import replace
 from numbers import Real
 from typing import Any
 
-from aisearch.exercises.graphs import Edge, Graph
-from aisearch.exercises.guard import trying
+from aisearch.exercises.graphs import Digraph, Edge
 from aisearch.exercises.judges.advice import named
 from aisearch.exercises.judges.replay import UNORDERED, WRONG_PRIORITIES, Priority, by_h, replay
 from aisearch.exercises.mistake import Mistake, short
+from aisearch.exercises.verdicts import trying
 from aisearch.search.problem import cheaper
 from aisearch.search.result import Result
 from aisearch.search.trace import TIE_SIGNS
@@ -31,7 +31,7 @@ def read_number(answer: Any, expected: str = "a number") -> float:
     return float(answer)
 
 
-def read_states(answer: Any, graph: Graph) -> list[str]:
+def read_states(answer: Any, graph: Digraph) -> list[str]:
     """From a list of names, or from text such as "S, A, G", "S -> A -> G" or "sag"."""
     names = re.findall(r"\w", answer) if isinstance(answer, str) else answer
     if isinstance(names, Iterable):
@@ -41,7 +41,7 @@ def read_states(answer: Any, graph: Graph) -> list[str]:
     raise wrong_form(f"a list of states from {', '.join(graph.states)}", answer)
 
 
-def read_graph(answer: Any) -> Graph:
+def read_graph(answer: Any) -> Digraph:
     """A student's list of edges, which must lead from S to G."""
     expected = f'1 to {MOST_EDGES} edges, such as [("S", "A", 2), ("A", "G", 1)]'
     if not isinstance(answer, list | tuple | set) or not 1 <= len(answer) <= MOST_EDGES:
@@ -56,21 +56,21 @@ def read_graph(answer: Any) -> Graph:
         if (state, child) in edges:
             raise wrong_form(f"only one edge from {state} to {child}", edge)
         edges[state, child] = (state, child, cost)
-    graph = Graph(list(edges.values()))
+    graph = Digraph(list(edges.values()))
     trying(graph.instance())
     if graph.h_star["S"] == math.inf:
         raise Mistake("goal out of reach", 'No path leads from "S" to "G". Edges are one-way.')
     return graph
 
 
-def read_graph_and_h(answer: Any) -> Graph:
+def read_graph_and_h(answer: Any) -> Digraph:
     """A student's edges with an admissible heuristic."""
     if not isinstance(answer, list | tuple) or len(answer) != 2:
         raise wrong_form("a pair (edges, h)", answer)
     return with_admissible_h(read_graph(answer[0]), answer[1])
 
 
-def with_admissible_h(graph: Graph, table: Any) -> Graph:
+def with_admissible_h(graph: Digraph, table: Any) -> Digraph:
     values = {str(key): table[key] for key in table} if isinstance(table, Mapping) else {}
     if missing := [state for state in graph.states if state not in values]:
         raise wrong_form(f"a dictionary that has h for {', '.join(missing)} too", table)
@@ -94,7 +94,7 @@ def overestimate(what: str, h: float, h_star: float) -> Mistake:
     )
 
 
-def judge_order(answer: Any, graph: Graph, priority: Priority) -> None:
+def judge_order(answer: Any, graph: Digraph, priority: Priority) -> None:
     """The order in which states leave the frontier. The goal may be left off its end."""
     trying(graph.instance())
     states = read_states(answer, graph)
@@ -113,7 +113,7 @@ def judge_order(answer: Any, graph: Graph, priority: Priority) -> None:
     raise named(name, expected=expected, got=got)
 
 
-def _name_the_order(graph: Graph, order: list[str], priority: Priority) -> str:
+def _name_the_order(graph: Digraph, order: list[str], priority: Priority) -> str:
     """One graph is little evidence, so a mistake is named only if no other would explain it."""
     done = replay(graph, order, priority)
     if "G" in order:
@@ -133,7 +133,7 @@ def _name_the_order(graph: Graph, order: list[str], priority: Priority) -> str:
     return names.pop() if len(names) == 1 else "wrong order"
 
 
-def require_loss(graph: Graph, search: Callable[..., Result], factor: float = 1) -> None:
+def require_loss(graph: Digraph, search: Callable[..., Result], factor: float = 1) -> None:
     """The search must miss the optimum by `factor` or more. Ties go the student's way."""
     routes = (graph.route(), replace(graph, edges=graph.edges[::-1]).route())
     results = [search(route, tie_break=rule) for route in routes for rule in TIE_SIGNS]

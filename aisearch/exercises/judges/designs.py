@@ -9,11 +9,11 @@ from typing import Any
 import networkx as nx
 
 from aisearch.domains.graphs import GraphMap
-from aisearch.exercises.guard import trying
 from aisearch.exercises.judges.by_hand import overestimate
 from aisearch.exercises.judges.formulas import values_of
 from aisearch.exercises.judges.own_work import require_function
 from aisearch.exercises.mistake import Instance, Mistake
+from aisearch.exercises.verdicts import trying
 from aisearch.search.best_first import astar
 from aisearch.views.markup import box, svg, text
 

@@ -6,10 +6,10 @@ from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any
 
-from aisearch.exercises.guard import trying
 from aisearch.exercises.judges.by_hand import read_number
 from aisearch.exercises.judges.own_work import own_work
 from aisearch.exercises.mistake import Instance, Mistake
+from aisearch.exercises.verdicts import trying
 from aisearch.search.wording import number_text
 
 Formula = Callable[..., float]
@@ -31,7 +31,7 @@ def judge_formula(
     inputs: Iterable[tuple[Any, ...]],
     describe: Callable[..., Instance],
     lookalikes: Sequence[Lookalike],
-    forbidden: Sequence[str] = (),
+    forbidden: Sequence[Formula] = (),
 ) -> None:
     """Try the inputs, smallest first. A lookalike is named only if it gives the answer's values."""
     tried = list(values_of(answer, inputs, describe, forbidden))
@@ -49,7 +49,7 @@ def values_of(
     answer: Formula,
     inputs: Iterable[tuple[Any, ...]],
     describe: Callable[..., Instance],
-    forbidden: Sequence[str] = (),
+    forbidden: Sequence[Formula] = (),
 ) -> Iterator[tuple[tuple[Any, ...], Instance, float]]:
     """Each input, in words too, with the number that the answer makes of it by its own work."""
     for number, arguments in enumerate(inputs):

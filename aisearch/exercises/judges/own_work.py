@@ -1,59 +1,21 @@
 """Calling an answer, and noticing one that lets the package do the exercise."""
 
+import importlib
 import inspect
-import sys
-import traceback
-from collections.abc import Iterator
+import pkgutil
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from types import FrameType
+from functools import cache
 from typing import Any
 
+import aisearch.search
+from aisearch.exercises import host
+from aisearch.exercises.host import Name, beside
 from aisearch.exercises.mistake import Mistake, short
-
-SEARCHES = (
-    *("uniform_cost", "greedy", "astar", "weighted_astar", "best_first", "best_first_loop"),
-    *("ida_star", "ida_star_loop", "branch_and_bound", "branch_and_bound_loop", "hill_climbing"),
-    *("state_space", "pattern_table", "search_backwards", "pattern_db", "additive_pdb"),
-)
-
-
-class Problem:
-    """What an answer is handed: the parts that its exercise names, and nothing else."""
-
-    def __init__(self, **parts: Any) -> None:
-        vars(self).update(parts)
-
-
-@contextmanager
-def own_work(*also: str) -> Iterator[None]:
-    """Refuse code that runs one of the package's searches, or the functions named in `also`."""
-    forbidden = {*SEARCHES, *also}
-    used: list[str] = []
-
-    def watch(frame: FrameType, event: str, arg: Any) -> None:
-        if event == "call" and str(frame.f_globals.get("__name__")).startswith("aisearch."):
-            used.extend(forbidden.intersection(frame.f_code.co_qualname.split(".")))
-
-    sys.setprofile(watch)
-    try:
-        yield
-    finally:
-        sys.setprofile(None)
-        if used:
-            raise _borrowed(f"the package's own `{used[0]}`")
-
-
-def borrowed_search() -> Mistake | None:
-    """Is a ready-made search calling us? This holds in any thread, and for networkx too."""
-    for frame, _ in traceback.walk_stack(sys._getframe()):
-        module = str(frame.f_globals.get("__name__"))
-        if module.startswith(("aisearch.search.", "networkx.algorithms.")):
-            return _borrowed(f"a search of `{module.partition('.')[0]}`")
-    return None
-
-
-def _borrowed(what: str) -> Mistake:
-    return Mistake("calls the package", f"Your answer runs {what}. Here, write that yourself.")
+from aisearch.heuristics.abstraction import pattern_table, search_backwards
+from aisearch.heuristics.pattern_databases import additive_pdb, pattern_db
+from aisearch.heuristics.space import state_space
+from aisearch.search.result import Result
 
 
 def require_function(answer: Any, *parameters: str) -> None:
@@ -62,10 +24,43 @@ def require_function(answer: Any, *parameters: str) -> None:
     if not callable(answer):
         advice = "Hand the check the function itself, without calling it."
         raise Mistake("not a function", advice, expected=wanted, got=short(answer))
-    if inspect.isfunction(answer):
-        signature = inspect.signature(answer, follow_wrapped=False)
-        try:
-            signature.bind(*parameters)
-        except TypeError:
-            got = f"a function of ({', '.join(signature.parameters)})"
-            raise Mistake("wrong parameters", expected=wanted, got=got) from None
+    if (unfit := beside(host.unfit_parameters, answer, len(parameters))) is not None:
+        raise Mistake("wrong parameters", expected=wanted, got=f"a function of ({unfit})")
+
+
+@contextmanager
+def own_work(*also: Callable[..., Any]) -> Iterator[None]:
+    """Refuse code that runs a search or table builder of the package, or one of `also`."""
+    beside(host.start_watching, _ready_made() | set(map(_name, also)))
+    try:
+        yield
+    finally:
+        if used := beside(host.stop_watching):
+            raise _borrowed(f"the package's own `{str(used[0]).partition('.<')[0]}`")
+
+
+def borrowed_search() -> Mistake | None:
+    """Is a ready-made search calling us back? This holds in any thread, and for networkx too."""
+    library = beside(host.calling_search, _ready_made())
+    return _borrowed(f"a search of `{library}`") if library else None
+
+
+@cache
+def _ready_made() -> frozenset[Name]:
+    """The searches are found by what they return, and their loops, so that none can be missed."""
+    found: list[Any] = [state_space, pattern_table, search_backwards, pattern_db, additive_pdb]
+    for _, module, _ in pkgutil.walk_packages(aisearch.search.__path__, "aisearch.search."):
+        for name, function in vars(importlib.import_module(module)).items():
+            returns = getattr(function, "__annotations__", {}).get("return")
+            if inspect.isfunction(function) and (returns is Result or name.endswith("_loop")):
+                found.append(function)
+    return frozenset(map(_name, found))
+
+
+def _name(function: Callable[..., Any]) -> Name:
+    function = inspect.unwrap(function)
+    return function.__module__, function.__qualname__
+
+
+def _borrowed(what: str) -> Mistake:
+    return Mistake("calls the package", f"Your answer runs {what}. Here, write that yourself.")

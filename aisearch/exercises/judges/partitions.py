@@ -3,15 +3,16 @@
 import random
 from collections.abc import Callable, Iterable
 from itertools import combinations
+from types import SimpleNamespace
 from typing import Any
 
 import networkx as nx
 
 from aisearch import views
 from aisearch.domains.partition import GraphPartition, Groups
-from aisearch.exercises.guard import trying
-from aisearch.exercises.judges.own_work import Problem, own_work
+from aisearch.exercises.judges.own_work import own_work
 from aisearch.exercises.mistake import Instance, Mistake, short
+from aisearch.exercises.verdicts import trying
 from aisearch.search.branch_and_bound import branch_and_bound
 
 LARGE = 12
@@ -52,7 +53,7 @@ class _Run:
         self.best: Any = branch_and_bound(problem)
         self.instance = partition_instance(problem, self.best.state)
         self.instance.text += " is a best one"
-        watched = Problem(
+        watched = SimpleNamespace(
             root=problem.root,
             branch=self._branch,
             is_complete=problem.is_complete,

@@ -9,13 +9,13 @@ from typing import Any
 
 from aisearch.domains.boards import GOALS, Board, named_goal
 from aisearch.domains.tiles import SlidingPuzzle
-from aisearch.exercises.guard import trying
 from aisearch.exercises.judges.by_hand import wrong_form
 from aisearch.exercises.judges.designs import judge_savings
 from aisearch.exercises.judges.formulas import Lookalike, judge_formula
 from aisearch.exercises.judges.own_work import own_work, require_function
 from aisearch.exercises.judges.tiles import board_instance
 from aisearch.exercises.mistake import Instance, Mistake, short
+from aisearch.exercises.verdicts import trying
 from aisearch.heuristics.abstraction import (
     PatternTable,
     abstract,

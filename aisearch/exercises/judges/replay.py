@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from aisearch.exercises.graphs import Graph
+from aisearch.exercises.graphs import Digraph
 
 
 class Arrival(NamedTuple):
@@ -92,7 +92,7 @@ class Replay:
 
 
 def replay(
-    graph: Graph,
+    graph: Digraph,
     order: Iterable[str],
     priority: Priority,
     cheaper_path: str = "reopen",

@@ -5,14 +5,14 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
+from types import SimpleNamespace
 from typing import Any
 
-from aisearch.exercises.crashes import UNATTEMPTED, crash
-from aisearch.exercises.graphs import Graph
-from aisearch.exercises.guard import trying
+from aisearch.exercises.graphs import Digraph
 from aisearch.exercises.judges.advice import ADVICE, named
-from aisearch.exercises.judges.own_work import Problem, borrowed_search, own_work
-from aisearch.exercises.mistake import Mistake, short
+from aisearch.exercises.judges.own_work import borrowed_search
+from aisearch.exercises.mistake import UNATTEMPTED, Mistake, short
+from aisearch.exercises.verdicts import crash, trying
 from aisearch.search.best_first import uniform_cost
 from aisearch.search.problem import State, Successor
 
@@ -48,7 +48,7 @@ class Run:
     def __init__(
         self,
         search: Search,
-        graph: Graph,
+        graph: Digraph,
         disguise: Callable[[str], State] = str,
         note: str = "",
         suspect: str | None = None,
@@ -67,8 +67,7 @@ class Run:
         self.endless = False
         self.suspect = self.instance.suspect
         trying(self.instance)
-        with own_work():
-            self._call(search)
+        self._call(search)
         if self.borrowed is not None:
             raise self.borrowed
         if self.crash is not None and self.crash.name == UNATTEMPTED:
@@ -79,7 +78,7 @@ class Run:
         def h(state: State) -> float:
             return self.graph.h.get(self._name(state, "h"), 0)
 
-        problem = Problem(
+        problem = SimpleNamespace(
             initial=self.states["S"],
             goal=self.states[self.graph.goal],
             is_goal=self._is_goal,

@@ -12,7 +12,7 @@ from itertools import pairwise
 
 import networkx as nx
 
-from aisearch.exercises.graphs import Graph, random_graph, random_tree, with_any_admissible_h
+from aisearch.exercises.graphs import Digraph, random_graph, random_tree, with_any_admissible_h
 from aisearch.exercises.judges.advice import named
 from aisearch.exercises.judges.replay import WRONG_PRIORITIES, Priority, Replay, by_g, by_h, replay
 from aisearch.exercises.judges.runs import Place, Run, Search
@@ -21,21 +21,21 @@ from aisearch.search.problem import State
 from aisearch.search.wording import number_text
 
 # The smallest graph for each trap, so that no seed can miss one.
-CHAIN = Graph.parse("SA2 AG3", "S4 A2")
-SIDE_ROAD = Graph.parse("SA1 AG5 SB2", "S2 A1 B1")
-LONG_LANE = Graph.parse("SA1 AC1 CD1 DG9 SB1", "S4 A3 C3 D3 B4")
-DIAMOND = Graph.parse("SA1 SB1 AC1 BC1 CG1", "S3 A2 B2 C1")
-CUT_OFF = Graph.parse("SA1 GA1", "S1 A1")
-CUT_OFF_CYCLE = Graph.parse("SA1 AB1 BS1 GS1", "S1 A1 B1")
-TWO_WAYS = Graph.parse("SA1 SB2 AC3 BC1 CG2", "S5")
+CHAIN = Digraph.parse("SA2 AG3", "S4 A2")
+SIDE_ROAD = Digraph.parse("SA1 AG5 SB2", "S2 A1 B1")
+LONG_LANE = Digraph.parse("SA1 AC1 CD1 DG9 SB1", "S4 A3 C3 D3 B4")
+DIAMOND = Digraph.parse("SA1 SB1 AC1 BC1 CG1", "S3 A2 B2 C1")
+CUT_OFF = Digraph.parse("SA1 GA1", "S1 A1")
+CUT_OFF_CYCLE = Digraph.parse("SA1 AB1 BS1 GS1", "S1 A1 B1")
+TWO_WAYS = Digraph.parse("SA1 SB2 AC3 BC1 CG2", "S5")
 REPEATS = [
-    Graph.parse("SG5 SA1 AG2", "S2 A1"),
-    Graph.parse("SA1 SB2 AG2 BG4", "S2 A1 B1"),
-    Graph.parse("SA9 SB1 BA1 AG1 SG5", "S2 A1 B1"),
+    Digraph.parse("SG5 SA1 AG2", "S2 A1"),
+    Digraph.parse("SA1 SB2 AG2 BG4", "S2 A1 B1"),
+    Digraph.parse("SA9 SB1 BA1 AG1 SG5", "S2 A1 B1"),
 ]
 REOPENINGS = [
-    Graph.parse("SA1 SB3 AB1 BG3", "A4"),
-    Graph.parse("SA1 SB4 AB1 BG4 SG7", "A5"),
+    Digraph.parse("SA1 SB3 AB1 BG3", "A4"),
+    Digraph.parse("SA1 SB4 AB1 BG4 SG7", "A5"),
     TWO_WAYS,
 ]
 
@@ -158,7 +158,7 @@ class SearchJudge:
         raise failed.blame("stale parent pointers" if stale else "path not the cheapest")
 
     def _special(
-        self, graph: Graph, name: str, note: str = "", disguise: Callable[[str], State] = str
+        self, graph: Digraph, name: str, note: str = "", disguise: Callable[[str], State] = str
     ) -> None:
         """A graph with one unusual feature, which is then the reason for any failure."""
         run = self._run(graph, disguise, note, name)
@@ -166,12 +166,12 @@ class SearchJudge:
             cyclic = graph is CUT_OFF_CYCLE and not run.endless and run.crash is None
             raise run.blame("no path" if cyclic else name)
 
-    def _random(self, make: Callable[..., Graph], sizes: range, each: int) -> list[Graph]:
+    def _random(self, make: Callable[..., Digraph], sizes: range, each: int) -> list[Digraph]:
         unit = 0.25 if self.deepening else 1
         graphs = [make(self.rng, size, unit) for size in sizes for _ in range(each)]
         return [replace(graph, weight=self.rng.choice(self.weights)) for graph in graphs]
 
-    def _runs(self, graphs: Iterable[Graph]) -> list[Run]:
+    def _runs(self, graphs: Iterable[Digraph]) -> list[Run]:
         """Smallest first."""
         runs = []
         for graph in sorted(graphs, key=lambda graph: (len(graph.states), len(graph.edges))):
@@ -184,7 +184,7 @@ class SearchJudge:
 
     def _run(
         self,
-        graph: Graph,
+        graph: Digraph,
         disguise: Callable[[str], State] = str,
         note: str = "",
         suspect: str | None = None,
@@ -192,7 +192,7 @@ class SearchJudge:
         shown = replace(graph, h={}) if self.priority is by_g else graph
         return Run(self.search, shown, disguise, note, suspect, any_path=self.priority is by_h)
 
-    def _replay(self, run: Run, graph: Graph | None = None) -> Replay:
+    def _replay(self, run: Run, graph: Digraph | None = None) -> Replay:
         return replay(graph or run.graph, run.order, self.priority)
 
     def _explains(self, runs: list[Run], cheaper_path: str) -> bool:
@@ -202,11 +202,11 @@ class SearchJudge:
         )
 
 
-def _both_orders(graphs: list[Graph]) -> list[Graph]:
+def _both_orders(graphs: list[Digraph]) -> list[Digraph]:
     return [*graphs, *(replace(graph, edges=graph.edges[::-1]) for graph in graphs)]
 
 
-def _without_goal(graph: Graph) -> Graph:
+def _without_goal(graph: Digraph) -> Digraph:
     return replace(graph, edges=[edge for edge in graph.edges if edge[1] != graph.goal])
 
 
@@ -218,7 +218,7 @@ def _only_descends(run: Run) -> bool:
     return all(child in run.graph.costs[state] for state, child in pairwise(run.order))
 
 
-def _lineages(tree: Graph) -> dict[str, list[str]]:
+def _lineages(tree: Digraph) -> dict[str, list[str]]:
     """The path from S to each state."""
     return nx.single_source_shortest_path(nx.DiGraph(edge[:2] for edge in tree.edges), "S")
 

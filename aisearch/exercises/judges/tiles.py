@@ -8,10 +8,10 @@ from functools import lru_cache
 from aisearch import views
 from aisearch.domains.boards import GOALS, Board, named_goal
 from aisearch.domains.tiles import SlidingPuzzle
-from aisearch.exercises.crashes import crash
 from aisearch.exercises.judges.formulas import Formula, Lookalike, judge_formula
 from aisearch.exercises.judges.own_work import require_function
 from aisearch.exercises.mistake import Instance, Mistake
+from aisearch.exercises.verdicts import crash
 from aisearch.views.markup import row
 
 
@@ -35,7 +35,7 @@ def judge_tile_heuristic(
     rng: random.Random,
     right: Formula,
     lookalikes: Sequence[Lookalike],
-    forbidden: Sequence[str],
+    forbidden: Sequence[Formula],
 ) -> None:
     """`answer(state, goal)` on 3 × 3 boards, and then on other sizes."""
     require_function(answer, "state", "goal")

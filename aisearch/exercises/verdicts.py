@@ -1,0 +1,182 @@
+"""Running a judge on an answer, and deciding whose fault it is when that goes wrong."""
+
+import random
+import threading
+import traceback
+from dataclasses import dataclass, field
+from pathlib import Path
+from types import FrameType, ModuleType
+from typing import Any
+
+from aisearch.exercises.host import beside, is_blank
+from aisearch.exercises.mistake import UNATTEMPTED, Instance, Mistake
+from aisearch.exercises.registry import Exercise
+from aisearch.search.guard import (
+    HUNGRY,
+    LOADED_FILE,
+    Runaway,
+    guarded,
+    is_users,
+    own_lines,
+    package_of,
+    place_text,
+    restart_clock,
+)
+
+MOST_PRINTED = 1_000
+
+
+class JudgeError(ValueError):
+    """A fault in a teacher's judge, which says nothing of the answer."""
+
+
+@dataclass
+class _Hearing:
+    """How far a judge has got. This outlives a judge that has to be stopped."""
+
+    instance: Instance = field(default_factory=lambda: Instance(""))
+    score: float = 0
+    right: list[str] = field(default_factory=list)
+
+    def keep_printed(self, text: str) -> None:
+        self.instance.printed += text[: MOST_PRINTED - len(self.instance.printed)]
+
+
+_judging = threading.local()
+
+
+def trying(instance: Instance | str) -> None:
+    """Say what the answer is about to be tried on. It gets a fresh time allowance for that."""
+    restart_clock()
+    hearing = getattr(_judging, "hearing", _Hearing())
+    hearing.instance = instance if isinstance(instance, Instance) else Instance(str(instance))
+
+
+def credit(score: float, right: str = "") -> None:
+    """Say what the answer has got right. A later mistake earns `score`; 0 takes it all back."""
+    hearing = getattr(_judging, "hearing", _Hearing())
+    hearing.score = Mistake("", score=score).score
+    hearing.right = [*hearing.right, right] if right else hearing.right * bool(score)
+
+
+def judge_answer(exercise: Exercise, answer: Any, seed: int | None) -> Mistake | None:
+    """The answer's first mistake, if it makes one. A seed of None is a fresh one.
+
+    A function meets the instances of seed 0 first. So whatever those catch has the same name and
+    mark on every seed, and learning them by heart is still no use.
+    """
+    for each in dict.fromkeys([0, seed] if callable(answer) else [seed or 0]):
+        hearing = _Hearing()
+        try:
+            _hear(exercise, answer, each, hearing)
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:  # sys.exit() too
+            mistake = _blame(error, exercise, answer, each)
+            mistake.instance = mistake.instance or hearing.instance
+            suspect = mistake.instance.suspect
+            if isinstance(error, Runaway) and error.kind != "too slow" and suspect:
+                mistake.name, mistake.advice = suspect[0], f"{error} {suspect[1]}"
+            mistake.score, mistake.right = max(mistake.score, hearing.score), hearing.right
+            return mistake.with_traceback(None)
+    return None
+
+
+def crash(error: BaseException) -> Mistake:
+    """The mistake that an answer's exception stands for."""
+    if isinstance(error, NotImplementedError):
+        return Mistake(UNATTEMPTED)
+    if isinstance(error, Runaway):
+        mistake = Mistake(error.kind, str(error))
+    elif isinstance(error, MemoryError):
+        mistake = Mistake("runaway memory", HUNGRY)
+    elif isinstance(error, RecursionError):
+        advice = "Your function keeps calling itself."
+        mistake = Mistake("endless recursion", advice, got=_message(error))
+    else:
+        mistake = Mistake("exception", "Your answer raised an exception.", got=_message(error))
+    mistake.lines = own_lines(error)
+    return mistake
+
+
+def _hear(exercise: Exercise, answer: Any, seed: int | None, hearing: _Hearing) -> None:
+    def job() -> None:
+        _judging.hearing = hearing
+        if type(answer) is not _Untouchable and beside(is_blank, answer):
+            raise Mistake(UNATTEMPTED)
+        exercise.judge(answer, random.Random(seed))
+
+    guarded(job, printed=hearing.keep_printed)
+
+
+def _blame(error: BaseException, exercise: Exercise, answer: Any, seed: int | None) -> Mistake:
+    """What the judge raised, or what the answer did. A slip of the judge's own is raised."""
+    stack = [place for place in traceback.walk_tb(error.__traceback__) if is_users(place[0])]
+    judges_globals = getattr(exercise.judge, "__globals__", None)
+
+    def is_judges(frame: FrameType) -> bool:
+        return package_of(frame) == LOADED_FILE or frame.f_globals is judges_globals
+
+    def is_answers(frame: FrameType) -> bool:
+        at_home = frame.f_globals is getattr(answer, "__globals__", frame.f_globals)
+        same_code = frame.f_code is getattr(answer, "__code__", None)
+        return callable(answer) and (same_code or (at_home and not is_judges(frame)))
+
+    answers = hasattr(error, "answer_lines") or any(is_answers(frame) for frame, _ in stack)
+    if not answers and isinstance(error, Mistake):
+        return error
+    if not answers and isinstance(error, AssertionError):
+        return Mistake("wrong answer", str(error)[:500])
+    if not stack or isinstance(error, Runaway | RecursionError):
+        return crash(error)
+    frame, line = stack[-1]
+    file = Path(frame.f_code.co_filename).name
+    if answers:  # a misspelt name in what the judge lent to it is still the judge's
+        typo = type(error) is NameError and package_of(frame) == LOADED_FILE
+    else:
+        typo = _is_misspelling(error, answer) or _fails_alone(error, exercise, seed)
+    if typo:
+        where = f"{file}, {place_text(frame, line)}"
+        raise JudgeError(f"The judge of {exercise.name!r} failed at {where}\n{_message(error)}")
+    if answers:
+        return crash(error)
+    advice = f"The check could not use what your answer gave it, at line {line} of {file}."
+    mistake = Mistake("wrong form", advice, got=_message(error))
+    mistake.judge_line = f"{file}, line {line}: {_message(error)}"
+    return mistake
+
+
+def _is_misspelling(error: BaseException, answer: Any) -> bool:
+    """Is it an error that no value from the answer can have caused?"""
+    if isinstance(error, AttributeError):
+        return isinstance(error.obj, ModuleType | random.Random)
+    if isinstance(error, TypeError) and "unexpected keyword" in str(error):
+        return not str(error).startswith(f"{getattr(answer, '__qualname__', None)}(")
+    return type(error) is NameError or isinstance(error, ImportError)
+
+
+class _Touched(BaseException):
+    pass
+
+
+class _Untouchable:
+    """An answer that ends the judge as soon as the judge looks at it."""
+
+    def _refuse(self, *arguments: Any, **options: Any) -> Any:
+        raise _Touched
+
+    __call__ = __getattribute__ = __repr__ = __eq__ = __bool__ = _refuse
+    __hash__ = _refuse
+
+
+def _fails_alone(error: BaseException, exercise: Exercise, seed: int | None) -> bool:
+    """Does the judge raise just that before it has looked at the answer?"""
+    try:
+        _hear(exercise, _Untouchable(), seed, _Hearing())
+    except (Exception, _Touched) as again:
+        return _message(again) == _message(error)
+    return False
+
+
+def _message(error: BaseException) -> str:
+    return traceback.format_exception_only(error)[-1].strip()[:500]
