@@ -35,7 +35,7 @@ from .lessons.weight_plot import plot_weights as plot_weights
 from .lessons.weights import weight_explorer as weight_explorer
 from .markup import Picture as Picture
 from .source import show_source as show_source
+from .steps.playback import play_path as play_path
 from .steps.stepping import explore as explore
-from .steps.stepping import play_path as play_path
 from .steps.stepping import step_through as step_through
 from .steps.worked import worked_table as worked_table

@@ -14,7 +14,7 @@ from aisearch.heuristics.reports import (
 from aisearch.search.wording import number_text
 from aisearch.views.draw.graphs import GraphDrawing
 from aisearch.views.draw.maps import MapPicture
-from aisearch.views.draw.palette import FILL, INK, LINE
+from aisearch.views.draw.palette import LINE
 from aisearch.views.draw.pictures import has_map, is_labelled
 from aisearch.views.draw.states import LONGEST_NAME, draw_state, state_shape
 from aisearch.views.markup import (
@@ -29,12 +29,12 @@ from aisearch.views.markup import (
     svg,
     text,
     text_width,
+    verdict,
 )
 
 Example = Overestimate | Inconsistency | Witness
 Bar = tuple[str, list[tuple[float, str, str]]]  # a name, and pieces: (length, words, role)
 
-MARKS = {True: ("✓", "good"), False: ("✗", "bad"), None: ("?", "dropped")}
 BAR_LENGTH = 190
 
 
@@ -49,14 +49,6 @@ def draw_report(report: Report) -> Picture:
             drawing = counterexample_html(report.problem, example, names)
             parts.append(f'<div style="margin-left:24px">{caption}{drawing}</div>')
     return Picture("".join([*parts, paragraph(" ".join(report.notes()))]))
-
-
-def verdict(holds: bool | None, title: str, words: str = "") -> str:
-    """A line that opens with a tick, a cross or a question mark."""
-    mark, role = MARKS[holds]
-    style = f"background-color:{FILL[role]};color:{INK};padding:2px 8px;border-radius:6px"
-    badge = f'<b style="{style}">{mark} {plain(title)}</b>'
-    return f'<div style="font-size:15px;line-height:1.6;margin:6px 0">{badge} {plain(words)}</div>'
 
 
 def counterexample_html(

@@ -1,23 +1,37 @@
-"""Plots in the course's style. They use no pyplot, so they leave a user's own plots alone."""
+"""Figures in the course's style. They use no pyplot, so they leave a user's own plots alone."""
 
 from io import BytesIO
+from os import PathLike
+from pathlib import Path
 from typing import Any
 
+import matplotlib as mpl
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.font_manager import get_font_names
 from PIL import Image
 
-from aisearch.search.validation import non_negative, whole_number
+from aisearch.search.validation import non_negative, one_of, whole_number
 from aisearch.views.draw.palette import FAINT, INK, MUTED, PAPER, SERIES
 
-DPI = 100  # on the screen; the image has twice as many, for sharp displays
+# The first two have the same widths, and every browser has one. The rest fill in other scripts.
+WANTED_FONTS = (
+    *("Arial", "Liberation Sans", "DejaVu Sans", "Arial Unicode MS", "Noto Sans CJK JP"),
+    *("Microsoft YaHei", "Malgun Gothic", "Nirmala UI", "Leelawadee UI"),
+)
+FONTS = sorted({*WANTED_FONTS} & {*get_font_names()}, key=WANTED_FONTS.index)
+TEXT_AS_TEXT: Any = {"svg.fonttype": "none", "pdf.fonttype": 42}
 
 
 class Plot(Figure):
     """A figure that shows as the value of a cell."""
 
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write a .png, .svg or .pdf file."""
+        save_figure(self, path)
+
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
-        width = round(self.get_figwidth() * DPI)
-        return {"image/png": figure_png(self)}, {"image/png": {"width": width}}
+        return figure_bundle(self)
 
 
 def figure(width: float = 6.4, height: float = 3.4, columns: int = 1) -> tuple[Plot, Any]:
@@ -30,26 +44,50 @@ def figure(width: float = 6.4, height: float = 3.4, columns: int = 1) -> tuple[P
     columns = whole_number(columns, "columns", 1)
     if max(*size, columns) > 100:
         raise ValueError("A figure has at most 100 columns, and 100 inches each way.")
-    fig = Plot(figsize=size, dpi=DPI, facecolor=PAPER, layout="constrained")
-    axes = list(fig.subplots(1, columns, squeeze=False)[0])
-    for ax in axes:
-        ax.set_facecolor(PAPER)
-        ax.set_prop_cycle(color=SERIES)
-        ax.spines[["top", "right"]].set_visible(False)
-        ax.spines[["left", "bottom"]].set_color(MUTED)
-        ax.tick_params(which="both", color=MUTED, labelcolor=INK, labelsize=10)
-        ax.grid(color=FAINT, linewidth=0.6, alpha=0.6)
-        ax.set_axisbelow(True)
-        for label in (ax.xaxis.label, ax.yaxis.label, ax.title):
-            label.set(color=INK, fontsize=11, parse_math=False)
+    fig = Plot(figsize=size, dpi=100, facecolor=PAPER, layout="constrained")
+    axes = [style_chart(ax, 10) for ax in fig.subplots(1, columns, squeeze=False)[0]]
     return fig, axes if columns > 1 else axes[0]
 
 
+def style_chart(ax: Axes, font_size: float) -> Axes:
+    ax.set(facecolor=PAPER, axisbelow=True)
+    ax.set_prop_cycle(color=SERIES)
+    ax.spines[["top", "right"]].set_visible(False)
+    ax.spines[["left", "bottom"]].set_color(MUTED)
+    ax.tick_params(
+        which="both", color=MUTED, labelcolor=INK, labelsize=font_size, labelfontfamily=FONTS
+    )
+    ax.grid(color=FAINT, linewidth=0.6, alpha=0.6)
+    for label in (ax.xaxis.label, ax.yaxis.label, ax.title):
+        label.set(color=INK, fontsize=font_size + 1, family=FONTS, parse_math=False)
+    return ax
+
+
+def save_figure(fig: Figure, path: str | PathLike[str]) -> None:
+    if not isinstance(path, str | PathLike):
+        raise ValueError('save takes the name of a file, such as "picture.png".')
+    suffix = one_of(Path(path).suffix.lower(), (".png", ".svg", ".pdf"), "The file's ending")
+    with mpl.rc_context(TEXT_AS_TEXT):
+        fig.savefig(path, format=suffix[1:], dpi=3 * fig.dpi, **_framing(fig))
+
+
 def figure_png(fig: Figure) -> bytes:
-    """The figure as a PNG, for an `Image` widget. It is too slow to follow a slider."""
-    file = BytesIO()
-    fig.savefig(file, format="png", dpi=2 * DPI, facecolor=PAPER)
+    """The figure at twice its size, for sharp displays."""
+    options = {"pil_kwargs": {"compression": None}, **_framing(fig)}
+    fig.savefig(file := BytesIO(), format="tiff", dpi=2 * fig.dpi, **options)
     # With a palette it is a third of the size, which keeps the stored lessons small.
     picture = Image.open(file).convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE)
     picture.save(small := BytesIO(), "png")
     return small.getvalue()
+
+
+def figure_bundle(fig: Figure) -> tuple[dict[str, Any], dict[str, Any]]:
+    """An output and its metadata. Only an image survives an export that sanitises HTML."""
+    png = figure_png(fig)
+    return {"image/png": png}, {"image/png": {"width": Image.open(BytesIO(png)).width // 2}}
+
+
+def _framing(fig: Figure) -> dict[str, Any]:
+    """On a user's own figure, a legend may hang over the edge."""
+    frame = fig.bbox_inches if isinstance(fig, Plot) else "tight"
+    return {"bbox_inches": frame, "facecolor": fig.get_facecolor()}

@@ -10,6 +10,7 @@ from aisearch.domains.positions import node_places
 from aisearch.search.problem import State
 
 PIVOTS = 12
+BENDS = [0, *(sign * n / 100 for n in range(8, 73, 8) for sign in (1, -1))]
 AREA_OF_INK = 20  # square pixels of another label that are as bad to cover as one point of ink
 
 
@@ -98,17 +99,46 @@ def fit(xy: np.ndarray, width: float, height: float) -> np.ndarray:
     return (xy - xy.min(axis=0)) * scale
 
 
-def spread(xy: np.ndarray, gap: float) -> np.ndarray:
-    """Push apart the points that are nearer than `gap`, and leave the others in place."""
-    turns = np.arange(len(xy))
-    xy = xy + 1e-3 * np.column_stack([np.cos(turns), np.sin(turns)])  # for points that coincide
-    for _ in range(200):
-        apart = xy[:, None] - xy
-        distance = np.linalg.norm(apart, axis=2, keepdims=True) + gap * np.eye(len(xy))[..., None]
-        if distance.min() > gap - 1:
+def spread(xy: np.ndarray, gap: float, roads: Any = (), clearance: float = 0) -> np.ndarray:
+    """Push apart points nearer than `gap`, and push each `clearance` away from others' roads."""
+    turns, roads = np.arange(len(xy)), np.array(roads, dtype=int).reshape(-1, 2)
+    points = xy @ (1, 1j) + 1e-3 * np.exp(1j * turns)  # for points that coincide or are in line
+    for _ in range(120):
+        apart = points[:, None] - points + gap * np.eye(len(xy))
+        pushes = (apart / abs(apart) * (gap - abs(apart)).clip(0)).sum(axis=1)
+        a, b = points[roads.T][..., None]
+        share = ((points - a) / (b - a)).real
+        off = points - a - share * (b - a) + 1e-9j
+        beside = (share > 1e-6) & (share < 1 - 1e-6)
+        shoves = beside * off / abs(off) * (clearance - abs(off)).clip(0)
+        if abs(apart).min() > gap - 1 and abs(shoves).max(initial=0) < 1:
             break
-        xy = xy + (apart / distance * np.maximum(gap - distance, 0)).sum(axis=1) / 3
-    return xy
+        pushes += shoves.sum(axis=0)
+        np.subtract.at(pushes, roads.T, np.sum([(1 - share) * shoves, share * shoves], axis=2))
+        points = points + pushes / np.maximum(3, abs(pushes) / 8)
+    return np.column_stack([points.real, points.imag])
+
+
+def arcs(xy: np.ndarray, roads: np.ndarray, bends: Any, shares: np.ndarray) -> np.ndarray:
+    """Points along each road, which matplotlib's "arc3" bends as a quadratic curve."""
+    (a, b), t = xy[roads.T][:, :, None], shares[:, None]
+    sideways = np.reshape(bends, (-1, 1, 1)) * (b - a)[..., ::-1] * (-1, 1)
+    return a + t * (b - a) + 2 * t * (1 - t) * sideways
+
+
+def bends(xy: np.ndarray, roads: np.ndarray, opposed: list[bool], clearance: float) -> list[float]:
+    """The least bend that takes each road past the other nodes. Opposite arrows both bend."""
+    chosen = []
+    for road, must_bend in zip(roads, opposed, strict=True):
+        others = np.delete(xy, road, axis=0) @ (1, 1j)
+        options, gaps = [b for b in BENDS if b > 0.15] if must_bend else BENDS, []
+        for bend in options:
+            curve = arcs(xy, road[None], bend, np.linspace(0, 1, 80))[0] @ (1, 1j)
+            gaps.append(min(abs(curve[:, None] - others).min(initial=math.inf), clearance))
+            if gaps[-1] == clearance:
+                break
+        chosen.append(options[np.argmax(gaps)])
+    return chosen
 
 
 def place_labels(

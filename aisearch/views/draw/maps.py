@@ -1,5 +1,6 @@
 """A grid or a large graph as a palette PNG, which is quick to repaint and to send."""
 
+import math
 from collections.abc import Mapping, Sequence
 from io import BytesIO
 from typing import Any
@@ -29,13 +30,17 @@ class MapPicture:
     `width` is how wide to show it; a tall map takes less than it was offered.
     """
 
-    def __init__(self, route: Any, width: int = 440) -> None:
-        self.route, self.map = route, route.map
-        room = round(width * SHARPNESS)
+    def __init__(self, route: Any, width: float = 440, height: float | None = None) -> None:
+        self.route, self.map, height = route, route.map, height or width
+        room = np.array([width, height]) * SHARPNESS
         self._points: np.ndarray | None = None  # of a graph's nodes
         self._ground = self._grid(room) if isinstance(self.map, GridMap) else self._roads(room)
         rows, cols = self._ground.shape
-        self.width = max(1, round(width * cols / max(rows, cols)))
+        self._scale = min(width / cols, height / rows)
+        self.width, self.height = (
+            max(1, round(cols * self._scale)),
+            max(1, round(rows * self._scale)),
+        )
         self._marker = max(13, round(0.65 * self._dot))  # the radius of the start and the goal
         self._font = ImageFont.load_default(round(1.4 * self._marker))
 
@@ -69,6 +74,17 @@ class MapPicture:
         picture.save(file, "png", compress_level=1)
         return file.getvalue()
 
+    def pixels(self, layers: Mapping[str, np.ndarray]) -> np.ndarray:
+        """The map's colours, with each role's states as dots, later roles on top."""
+        pixels = self._ground.copy()
+        for role, indices in layers.items():
+            self._stamp(pixels, indices, COLOURS.index(SMALL_DOTS.get(role, LINE[role])))
+        return pixels
+
+    def places(self, indices: np.ndarray) -> np.ndarray:
+        """The (x, y) of each state on the page."""
+        return (self._pixels(indices) + self._dot % 2 / 2) * self._scale
+
     def _pixels(self, indices: np.ndarray) -> np.ndarray:
         """The (x, y) of each state's centre."""
         if self._points is not None:
@@ -85,35 +101,27 @@ class MapPicture:
         for offset in np.add.outer(span * pixels.shape[1], span)[inside]:
             flat[centres + offset] = colour
 
-    def _grid(self, room: int) -> np.ndarray:
-        free, terrain = self.map.free, self.map.terrain
-        longest = max(free.shape)
-        stride = -(-longest // (2 * room))  # a huge grid is shown by a sample of its cells
-        side = max(1, round(room / longest))
+    def _grid(self, room: np.ndarray) -> np.ndarray:
+        ideal = (room / self.map.shape[::-1]).min()
+        stride = math.ceil(0.5 / ideal)  # a huge grid is shown by a sample of its cells
+        side = max(1, round(ideal))
         self._cell = side / stride
-        self._dot = side if side < 6 else min(round(0.55 * side), LARGEST_DOT)
-        free = free[::stride, ::stride]
-        cells = np.where(free, 0, COLOURS.index(LINE["wall"])).astype(np.uint8)
-        if terrain is not None:
-            costs = terrain[::stride, ::stride][free]
-            if costs.size and np.ptp(costs):
-                shades = np.array([COLOURS.index(shade) for shade in TERRAIN])
-                cells[free] = shades[(9 * (costs - costs.min()) / np.ptp(costs)).astype(int)]
-        pixels = cells.repeat(side, axis=0).repeat(side, axis=1)
+        self._dot = side if side < 6 else min(round(0.6 * side), LARGEST_DOT)
+        pixels = ground_colours(self.map, stride).repeat(side, axis=0).repeat(side, axis=1)
         if side >= RULED:
             for edge in (side - 1, side):
                 pixels[edge::side] = pixels[:, edge::side] = COLOURS.index(FAINT)
         return pixels
 
-    def _roads(self, room: int) -> np.ndarray:
+    def _roads(self, room: np.ndarray) -> np.ndarray:
         sources, targets, costs = self.map.edge_arrays()
         xy = self.map.xy
         if xy is None:
             xy = large_layout(len(self.map), sources, targets, costs)
         elif self.map.geographic:
             xy = flatten_degrees(xy)
-        self._points = points = (fit(xy, room - 32, room - 32) + 16).astype(np.intp)
-        self._dot = int(np.clip(0.35 * room / len(points) ** 0.5, 2, 9))
+        self._points = points = (fit(xy, *np.maximum(room - 32, 1)) + 16).astype(np.intp)
+        self._dot = int(np.clip(0.35 * room.max() / len(points) ** 0.5, 2, 9))
         width, height = points.max(axis=0) + 17
         pixels = np.zeros((height, width), np.uint8)
         grey = COLOURS.index(FAINT)
@@ -126,3 +134,14 @@ class MapPicture:
         for segment in ends[:: len(ends) // 300_000 + 1].tolist():
             pen.line(segment, grey, width=2 if len(points) < 5000 else 1)
         return np.array(picture)
+
+
+def ground_colours(grid: GridMap, stride: int = 1) -> np.ndarray:
+    """The number of each cell's colour: a wall, or a shade that is darker where it costs more."""
+    free = grid.free[::stride, ::stride]
+    cells = np.where(free, 0, COLOURS.index(LINE["wall"])).astype(np.uint8)
+    costs = None if grid.terrain is None else grid.terrain[::stride, ::stride][free]
+    if costs is not None and costs.size and np.ptp(costs):
+        shades = np.array([COLOURS.index(shade) for shade in TERRAIN])
+        cells[free] = shades[(9 * (costs - costs.min()) / np.ptp(costs)).astype(int)]
+    return cells

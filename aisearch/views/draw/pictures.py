@@ -3,58 +3,66 @@
 from itertools import pairwise
 from typing import Any
 
-from aisearch.domains.graphs import GraphRoute
-from aisearch.domains.grids import GridRoute
+from matplotlib.axes import Axes
+
 from aisearch.domains.pancakes import Pancakes
 from aisearch.domains.partition import GraphPartition
-from aisearch.search.heuristic import ZERO, HeuristicLike, as_heuristic
+from aisearch.search.heuristic import HeuristicLike
 from aisearch.search.problem import State
 from aisearch.search.result import Result
 from aisearch.search.validation import require_problem
-from aisearch.search.wording import counted, number_text
-from aisearch.views.draw.graphs import MOST_NODES, GraphDrawing, can_label
-from aisearch.views.draw.maps import MapPicture
+from aisearch.search.wording import brief, counted, number_text
+from aisearch.views.draw.canvas import TEXT, WIDTH, Canvas, draw_key, room, wrap
+from aisearch.views.draw.graphs import GraphDrawing
+from aisearch.views.draw.names import short_names
+from aisearch.views.draw.networks import MOST_NODES, NetworkDrawing
 from aisearch.views.draw.palette import SERIES
-from aisearch.views.draw.states import LONGEST_NAME, draw_state
-from aisearch.views.markup import Picture, image, legend, paragraph, row, shorten
+from aisearch.views.draw.routes import (
+    ENDS,
+    SEARCHED,
+    h_notes,
+    has_map,
+    is_labelled,
+    partition_keys,
+    route_drawing,
+    searched,
+    show_partition,
+    show_result,
+)
+from aisearch.views.draw.states import Card, draw_cards
+from aisearch.views.markup import Picture, legend
 
 MAP_WIDTH = 600
 LONGEST_STRIP = 32  # states of a path
-ENDS = {"start": "start", "goal": "goal"}
-SEARCHED = {"expanded": "expanded", "frontier": "frontier"}
 
 
-def draw(subject: Any, h: HeuristicLike = None) -> Picture:
+def draw(subject: Any, h: HeuristicLike = None, ax: Axes | None = None) -> Picture:
     """A problem, or a result with its path, and with what it expanded if it has a trace.
 
-    A small graph shows `h`, or the problem's own, beside its nodes.
+    A small graph shows `h`, or the problem's own, beside its nodes. Give `ax` to draw on axes
+    of your own.
 
     >>> from aisearch import astar, examples
     >>> picture = draw(astar(examples.romania(), trace=True))
     """
     result = subject if isinstance(subject, Result) else None
     problem = subject if result is None else result.problem
+    if ax is None:
+        is_image = has_map(problem) and not is_labelled(problem)
+        ax = Canvas().panel(700 if is_image else WIDTH - 16, 540)
+    elif not isinstance(ax, Axes):
+        raise ValueError(f"ax is {brief(ax)}; give one matplotlib Axes.")
     if isinstance(problem, GraphPartition):
-        chosen = result is not None and result.state is not None
-        state = result.state if result is not None and chosen else problem.initial
-        if len(problem.graph) <= MOST_NODES:
-            html = partition_svg(problem, GraphDrawing(problem.graph, None), state)
-        else:
-            html = paragraph(problem.label(state))
+        _partition(ax, problem, result)
     elif has_map(problem):
-        html = _route(problem, result, h)
+        _route(ax, problem, result, h)
     else:
-        html = _states(problem, result)
-    return Picture(html if result is None else paragraph(summary(result)) + html)
-
-
-def has_map(problem: Any) -> bool:
-    return isinstance(problem, GraphRoute | GridRoute)
-
-
-def is_labelled(problem: Any) -> bool:
-    """Is this a route on a graph whose every node can be named in a drawing?"""
-    return isinstance(problem, GraphRoute) and can_label(problem.map)
+        _states(ax, problem, result)
+    if result is not None and isinstance(ax.figure, Canvas):
+        ax.figure.say(summary(result))
+    elif result is not None:
+        ax.set_title("\n".join(wrap(summary(result), room(ax)[0], 12)), size=12, **TEXT)
+    return Picture(ax.figure.figure)  # not a subfigure
 
 
 def summary(result: Result) -> str:
@@ -65,11 +73,43 @@ def summary(result: Result) -> str:
     return f"{result.algorithm}: {what} {number_text(result.cost)}, {work}."
 
 
-def searched(result: Result | None) -> dict[str, Any]:
-    """The states that a traced search reached, and over them those that it expanded."""
-    if result is None or result.trace is None:
-        return {}
-    return {"frontier": result.trace.reached, "expanded": result.trace.order}
+def move_captions(result: Result) -> list[str]:
+    """A few words for each state of the path, on how it was reached."""
+    verb = "flip " if isinstance(result.problem, Pancakes) else ""
+    moves = short_names((f"{verb}{action}" for action in result.actions), 32)
+    return ["start", *(f"{number}: {move}" for number, move in enumerate(moves, 1))]
+
+
+def _partition(ax: Axes, problem: GraphPartition, result: Result | None) -> None:
+    state = problem.initial if result is None or result.state is None else result.state
+    if len(problem.graph) > MOST_NODES:
+        draw_cards(ax, problem, [Card(state)])
+    else:
+        show_partition(NetworkDrawing(ax, problem.graph, None), problem, state)
+        draw_key(ax, partition_keys(problem), lines=["bad"])
+
+
+def _route(ax: Axes, route: Any, result: Result | None, h: HeuristicLike) -> None:
+    noted = is_labelled(route) and (result is None or h is not None)
+    show_result(route_drawing(ax, route), result, h_notes(route, h) if noted else None)
+    draw_key(
+        ax, ENDS | (SEARCHED if searched(result) else {}) | ({"path": "path"} if result else {})
+    )
+
+
+def _states(ax: Axes, problem: Any, result: Result | None) -> None:
+    size = 40
+    if result is not None and result.path:
+        cards, size = list(map(Card, result.path, move_captions(result))), 26
+        cards[LONGEST_STRIP - 1 : -1] = []
+    elif result is not None and result.state is not None:
+        cards = [Card(result.state)]
+    else:
+        require_problem(problem)
+        cards = [Card(problem.initial, "start")]
+        if hasattr(problem, "goal"):
+            cards.append(Card(problem.goal, "goal"))
+    draw_cards(ax, problem, cards, size, room(ax)[0])
 
 
 def route_svg(
@@ -81,13 +121,6 @@ def route_svg(
     return drawing.svg(roles, dict.fromkeys(pairwise(path), "path"), notes)
 
 
-def h_notes(route: Any, h: HeuristicLike = None) -> dict[State, str]:
-    heuristic = as_heuristic(h, route)
-    estimate = heuristic.checked()
-    nodes = () if heuristic is ZERO else route.map.names
-    return {node: f"h={number_text(estimate(node))}" for node in nodes}
-
-
 def partition_svg(problem: GraphPartition, drawing: GraphDrawing, state: State) -> str:
     """The groups in their colours, and the edges between them marked. Some may be unplaced."""
     group = dict(zip(problem.vertices, state, strict=False))
@@ -97,37 +130,3 @@ def partition_svg(problem: GraphPartition, drawing: GraphDrawing, state: State) 
         {vertex: f"group{number % len(SERIES)}" for vertex, number in group.items()},
         {(u, v): "bad" for u, v in cut if u in group and v in group},
     ) + legend(keys | {"bad": "edge between groups"}, lines=["bad"])
-
-
-def move_captions(result: Result) -> list[str]:
-    """A few words for each state of the path, on how it was reached."""
-    verb = "flip " if isinstance(result.problem, Pancakes) else ""
-    moves = [f"{n}: {verb}{action}" for n, action in enumerate(result.actions, 1)]
-    return ["start", *(shorten(move, LONGEST_NAME) for move in moves)]
-
-
-def _route(route: Any, result: Result | None, h: HeuristicLike) -> str:
-    keys = ENDS | (SEARCHED if searched(result) else {}) | ({"path": "path"} if result else {})
-    if is_labelled(route):
-        notes = h_notes(route, h) if result is None or h is not None else None
-        return route_svg(GraphDrawing.of(route), result, notes) + legend(keys)
-    picture = MapPicture(route, MAP_WIDTH)
-    png = picture.png(searched(result), [] if result is None else result.path)
-    return image(png, picture.width, "A map") + legend(keys)
-
-
-def _states(problem: Any, result: Result | None) -> str:
-    if result is not None and result.path:
-        captions = move_captions(result)
-        steps = list(zip(result.path, captions, strict=True))
-        if len(steps) > LONGEST_STRIP:
-            steps[LONGEST_STRIP - 1 : -1] = []
-        cards = [draw_state(problem, state, size=26, caption=words) for state, words in steps]
-    elif result is not None and result.state is not None:
-        cards = [draw_state(problem, result.state)]
-    else:
-        require_problem(problem)
-        cards = [draw_state(problem, problem.initial, caption="start")]
-        if hasattr(problem, "goal"):
-            cards.append(draw_state(problem, problem.goal, caption="goal"))
-    return row(*(card.html for card in cards))

@@ -33,7 +33,8 @@ class Player:
         return self.slider.value
 
     def reset(self, last: int, value: int = 0) -> None:
-        """Count to a new `last`, from `value`."""
+        """Count to a new `last`, from `value`. A play under way stops."""
+        setattr(self.play, "playing" if self.play.has_trait("playing") else "_playing", False)
         for control in (self.slider, self.play):
             with control.hold_trait_notifications():
                 control.max, control.value = last, min(value, last)

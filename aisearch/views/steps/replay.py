@@ -3,6 +3,7 @@
 import math
 from bisect import bisect_right
 from collections import defaultdict
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ import numpy as np
 from aisearch.search.result import Result, SearchLimitError
 from aisearch.search.trace import TIE_SIGNS, Trace, TraceNode
 from aisearch.search.wording import label
+from aisearch.views.draw.routes import is_labelled
 from aisearch.views.draw.states import LONGEST_NAME
 from aisearch.views.markup import shorten
 
@@ -95,6 +97,17 @@ class Replay:
             return {"dropped": seen, "expanded": expanded}
         in_sight = seen[(self._born[seen] == step) & (step > first)]
         return {"dropped": seen, "frontier": in_sight, "expanded": expanded}
+
+    def state_layers(self, step: int) -> dict[str, Any]:
+        """The states of each role, for a drawing's `show`. A large map gets their indices."""
+        problem, layers = self.trace.problem, self.layers(step)
+        if is_labelled(problem):
+            return {role: [self.nodes[n].state for n in some] for role, some in layers.items()}
+        return {role: self._cells[some] for role, some in layers.items()}
+
+    @cached_property
+    def _cells(self) -> np.ndarray:
+        return self.trace.problem.map.indices([node.state for node in self.nodes])
 
     def role(self, node: TraceNode, step: int) -> str:
         """The colour of a node of the tree, after `step`."""

@@ -17,7 +17,6 @@ from aisearch.views.draw.pictures import (
     MAP_WIDTH,
     has_map,
     is_labelled,
-    move_captions,
     partition_svg,
 )
 from aisearch.views.draw.states import draw_state
@@ -225,24 +224,3 @@ def _share_row(panel: widgets.Widget, width: float, spare: float = 0) -> None:
     panel.layout.flex = f"{width:.0f} 1 {SHRINK * width:.0f}px"
     panel.layout.min_width, panel.layout.max_width = "0", f"{width + spare:.0f}px"
     panel.layout.margin = f"0 {GUTTER}px 6px 0"
-
-
-def play_path(result: Result) -> View:
-    """Play a solution back, one state at a time.
-
-    >>> from aisearch import astar, examples
-    >>> view = play_path(astar(examples.eight_puzzle()))
-    """
-    if not isinstance(result, Result) or not result.path:
-        raise ValueError("play_path takes the result of a search that found a path.")
-    player, picture = Player(len(result.path) - 1, "Move", 400), widgets.HTML()
-    captions = move_captions(result)
-
-    def show() -> None:
-        state = result.path[player.value]
-        card = draw_state(result.problem, state, None, 48, captions[player.value])
-        picture.value = card.html + paragraph(f"Move {player.value} of {len(result.actions)}.")
-
-    view = View([player.widget, picture])
-    view.watch(show, player.slider)
-    return view

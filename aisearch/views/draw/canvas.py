@@ -1,0 +1,308 @@
+"""A figure that is measured in pixels and grows round its panels, and the marks made on it."""
+
+import textwrap
+import warnings
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from matplotlib.axes import Axes
+from matplotlib.font_manager import FontProperties
+from matplotlib.lines import Line2D
+from matplotlib.patches import FancyBboxPatch, Patch
+from matplotlib.text import Text
+from matplotlib.textpath import text_to_path
+
+from aisearch.views.draw.figures import FONTS, Plot, style_chart
+from aisearch.views.draw.palette import FILL, INK, LINE, PAPER
+from aisearch.views.draw.restyling import LiveSVG
+from aisearch.views.markup import printable
+
+WIDTH = 920  # of a cell's output, on a laptop with JupyterLab's file browser open
+MARGIN, GAP, TITLE, LEADING = 8, 12, 22, 19
+TEXT: dict[str, Any] = {"family": FONTS, "parse_math": False, "usetex": False, "clip_on": False}
+HALO = {"boxstyle": "round,pad=0.12", "facecolor": PAPER, "linewidth": 0, "alpha": 0.9}
+
+# The browser has fonts of its own, and a student can do nothing about a warning for each letter.
+warnings.filterwarnings("ignore", "Glyph .* missing from", module="aisearch")
+
+
+@dataclass
+class Slot:
+    """An axes' size, and the room round it for labels."""
+
+    width: float
+    height: float
+    left: float = 0
+    right: float = 0
+    top: float = 0
+    bottom: float = 0
+
+
+class Canvas(Plot):
+    """Panels in rows, under a sentence and over a legend. A point is a pixel.
+
+    >>> canvas = Canvas()
+    >>> words = write(canvas.panel(100, 40), 50, 20, "before")
+    >>> "before" in canvas.svg()
+    True
+    >>> words.set_text("after")
+    >>> "after" in canvas.svg()
+    True
+    """
+
+    def __init__(self) -> None:
+        super().__init__(dpi=72, facecolor=PAPER, layout="none")
+        self.slots: dict[Axes, Slot] = {}
+        self._rows: list[list[list[Axes]]] = [[]]  # of columns
+        self._words, self._lines, self._keys = "", 0, ({}, ())  # type: tuple[str, int, Any]
+        self._sentence = self.text(0, 0, "", size=14, color=INK, va="top", linespacing=1.3, **TEXT)
+        self._sentence.set_transform(self.dpi_scale_trans)
+        self._live = LiveSVG(self)
+
+    def panel(self, width: float, height: float, title: str = "", under: Any = None) -> Axes:
+        """Blank axes in pixels, from the top left corner. A drawing takes what it needs of it."""
+        ax = self._add(Slot(width, height), title, under)
+        claim(ax, width, height)
+        return ax
+
+    def chart(
+        self,
+        width: float,
+        height: float,
+        xlabel: str = "",
+        ylabel: str = "",
+        title: str = "",
+        under: Any = None,
+    ) -> Axes:
+        """Axes with scales. The size includes their labels."""
+        left, bottom = 60 if ylabel else 44, 40 if xlabel else 22
+        slot = Slot(width - left - 14, height - bottom - 6, left, 14, 6, bottom)
+        ax = style_chart(self._add(slot, title, under), 12)
+        ax.set(xlabel=xlabel, ylabel=ylabel)
+        self.arrange()
+        return ax
+
+    def row(self) -> None:
+        """The next panel starts a new row."""
+        self._rows.append([])
+
+    def key(self, meanings: Mapping[str, str], lines: Collection[str] = ("path",)) -> None:
+        """A legend of what each role means here. The roles in `lines` colour edges."""
+        self._keys = meanings, lines
+        self.legends.clear()
+        self.arrange()
+
+    def say(self, words: str, lines: int = 1) -> None:
+        """A sentence at the top, with room for `lines` at least, so that nothing jumps."""
+        self._words, self._lines = printable(words), lines
+        self.arrange()
+
+    def svg(self) -> str:
+        """The figure as it stands, for a page."""
+        self.arrange()
+        return self._live.svg(self._words or "A drawing")
+
+    def draw(self, renderer: Any) -> None:
+        self._live.forget_changed()
+        super().draw(renderer)
+
+    def arrange(self) -> None:
+        """Give each panel its place, and the figure its size."""
+        corners, right, top, bottom = {}, 0.0, 0.0, -GAP / 2
+        for columns in filter(None, self._rows):
+            x, top = 0.0, bottom + GAP / 2
+            for column in columns:
+                across = max(map(self._across, column))
+                if x and x + across > WIDTH - 2 * MARGIN:
+                    x, top = 0, bottom + GAP / 2
+                y = top
+                for ax in column:
+                    slot = self.slots[ax]
+                    y += slot.top + TITLE * bool(ax.get_title("left"))
+                    corners[ax] = x + slot.left, y + slot.height
+                    y += slot.height + slot.bottom + GAP / 2
+                right, x, bottom = (
+                    max(right, x + across),
+                    x + across + GAP,
+                    max(bottom, y - GAP / 2),
+                )
+        keys = [measure(words, 13) + 44 for words in self._keys[0].values()]
+        width = max(right, min(sum(keys), 520), min(measure(self._words, 14) + 4, 520), 1)
+        lines = wrap(self._words, width, 14)
+        head = LEADING * max(len(lines), self._lines) + 4 if lines else 0
+        foot = self._place_key(keys, width)
+        size = round(width + 2 * MARGIN), round(head + max(bottom, 0) + foot + 2 * MARGIN)
+        if size != tuple(self.bbox.size.round()):
+            self.set_size_inches((size[0] + 1e-6) / 72, (size[1] + 1e-6) / 72)
+        self._sentence.set(text="\n".join(lines), position=(MARGIN / 72, (size[1] - MARGIN) / 72))
+        for ax, (x, y) in corners.items():
+            left, base = MARGIN + x + (width - right) / 2, size[1] - MARGIN - head - y
+            box = left, base, self.slots[ax].width, self.slots[ax].height
+            ax.set_position([length / size[n % 2] for n, length in enumerate(box)])  # type: ignore[arg-type]
+
+    def _add(self, slot: Slot, title: str, under: Axes | None) -> Axes:
+        ax = self.add_axes((0, 0, 1, 1))
+        self.slots[ax] = slot
+        columns = [column for row in self._rows for column in row if under in column]
+        if columns:
+            columns[0].append(ax)
+        else:
+            self._rows[-1].append([ax])
+        entitle(ax, title)
+        return ax
+
+    def _across(self, ax: Axes) -> float:
+        slot = self.slots[ax]
+        return slot.left + max(slot.width + slot.right, measure(ax.get_title("left"), 13, True))
+
+    def _place_key(self, keys: list[float], width: float) -> float:
+        """Lay the legend out in as few rows as fit, and return its height."""
+        if not keys:
+            return 0
+        columns = len(keys) if sum(keys) <= width else max(1, int(width // max(keys)))
+        if not self.legends or self._key_columns != columns:
+            self.legends.clear()
+            self.legend(loc="lower left", ncols=columns, **_legend(*self._keys))
+        self._key_columns: int = columns
+        return LEADING * -(-len(keys) // columns) + 4
+
+
+def draw_key(ax: Axes, meanings: Mapping[str, str], lines: Collection[str] = ("path",)) -> None:
+    """A legend for what is drawn on `ax`, which may be a user's own."""
+    if isinstance(ax.figure, Canvas):
+        ax.figure.key(meanings, lines)
+    else:
+        columns = max(1, int(room(ax)[0] // (max(measure(w, 10) for w in meanings.values()) + 30)))
+        options = _legend(meanings, lines, 10)
+        ax.legend(loc="upper center", bbox_to_anchor=(0.5, 0), ncols=columns, **options)
+
+
+def _legend(meanings: Mapping[str, str], lines: Collection[str], size: float = 13) -> Any:
+    def swatch(role: str) -> Line2D:
+        if role in lines:
+            return Line2D([], [], color=LINE[role], linewidth=4, solid_capstyle="butt")
+        return Line2D([], [], markersize=0.9 * size, **marker_style(role))
+
+    return {
+        "handles": list(map(swatch, meanings)),
+        "labels": [printable(words).replace("$", r"\$") for words in meanings.values()],
+        "prop": {"family": FONTS, "size": size},
+        "labelcolor": INK,
+        "frameon": False,
+        "handlelength": 1.4,
+        "handletextpad": 0.4,
+        "columnspacing": 1.2,
+        "labelspacing": 0.4,
+        "borderpad": 0,
+    }
+
+
+def marker_style(role: str) -> dict[str, Any]:
+    """How a role looks as a dot. The goal differs in more than colour."""
+    return {
+        "linestyle": "none",
+        "marker": "s" if role in ("goal", "wall") else "o",
+        "markerfacecolor": LINE[role] if role == "wall" else FILL[role],
+        "markeredgecolor": LINE[role],
+        "markeredgewidth": 1.6,
+        "clip_on": False,
+    }
+
+
+def room(ax: Axes) -> tuple[float, float]:
+    """The size of `ax`, in points."""
+    width, height = ax.get_position(original=True).size * ax.figure.bbox.size * 72 / ax.figure.dpi
+    return round(width, 3), round(height, 3)
+
+
+def claim(ax: Axes, width: float, height: float) -> None:
+    """Give `ax` pixel coordinates for a drawing of this size. A canvas's panel takes that size."""
+    ax.set_axis_off()
+    ax.set_xlim(0, width)
+    ax.set_ylim(height, 0)
+    if isinstance(ax.figure, Canvas) and ax in ax.figure.slots:
+        ax.figure.slots[ax] = Slot(width, height)
+        ax.figure.arrange()
+    else:
+        ax.set_aspect("equal")
+
+
+def entitle(ax: Axes, words: str) -> None:
+    if printable(words) != ax.get_title("left"):
+        ax.set_title(
+            printable(words), loc="left", y=1, pad=7, size=13, weight="bold", color=INK, **TEXT
+        )
+        if isinstance(ax.figure, Canvas):
+            ax.figure.arrange()
+
+
+def wipe(ax: Axes) -> None:
+    """Remove what was drawn. This is far quicker than `ax.clear()`, and keeps the scales."""
+    for artist in [*ax.collections, *ax.patches, *ax.lines, *ax.texts, *ax.images, *ax.child_axes]:
+        artist.remove()
+
+
+def write(
+    ax: Axes,
+    x: float,
+    y: float,
+    words: Any,
+    size: float = 13,
+    colour: str = INK,
+    ha: str = "center",
+    bold: bool = False,
+    halo: bool = False,
+) -> Text:
+    """Words whose middle is at height `y`. A halo keeps them legible over lines."""
+    words = printable(words)
+    looks = {"fontproperties": _font(size, bold), "color": colour, "bbox": HALO if halo else None}
+    middle = "center" if "\n" in words else "center_baseline"
+    text = Text(x, y, words, ha=ha, va=middle, parse_math=False, usetex=False, zorder=4, **looks)
+    text.set_clip_on(False)
+    return ax.add_artist(text)  # type: ignore[return-value]
+
+
+def tile(
+    ax: Axes,
+    x: float,
+    y: float,
+    width: float,
+    height: float,
+    role: str = "plain",
+    radius: float = 4,
+) -> Patch:
+    """A rounded box, from its top left corner."""
+    shape = f"round,pad=0,rounding_size={radius}"
+    patch = FancyBboxPatch((x, y), width, height, shape, linewidth=1.3, clip_on=False, zorder=2)
+    tint(patch, role)
+    ax.add_artist(patch)
+    return patch
+
+
+def tint(patch: Patch, role: str) -> None:
+    patch.set_facecolor(FILL[role])
+    patch.set_edgecolor(LINE[role])
+
+
+@lru_cache(maxsize=4096)
+def measure(words: str, size: float = 13, bold: bool = False) -> float:
+    """The width of the longest line."""
+    font, lines = _font(size, bold), printable(words).split("\n")
+    return max(text_to_path.get_text_width_height_descent(line, font, False)[0] for line in lines)
+
+
+def wrap(words: str, width: float, size: float = 13) -> list[str]:
+    """The words in lines no wider than `width`."""
+    letters = int(len(words) * width / max(measure(words, size), 1)) + 1
+    while True:
+        lines = textwrap.wrap(words, letters, break_on_hyphens=False)
+        if letters < 8 or all(measure(line, size) <= width for line in lines):
+            return lines
+        letters -= 3
+
+
+@lru_cache(maxsize=64)
+def _font(size: float, bold: bool) -> FontProperties:
+    return FontProperties(FONTS, "normal", weight="bold" if bold else "normal", size=size)

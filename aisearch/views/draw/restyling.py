@@ -1,0 +1,88 @@
+"""A figure's SVG, kept artist by artist, so that a new frame costs only what has changed."""
+
+import re
+from collections.abc import Iterator
+from io import StringIO
+from typing import Any
+
+import matplotlib as mpl
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_svg import RendererSVG
+from matplotlib.figure import Figure
+
+from aisearch.views.draw.figures import TEXT_AS_TEXT
+from aisearch.views.draw.palette import FAINT
+from aisearch.views.markup import plain
+
+NO_METADATA = dict.fromkeys(["Creator", "Date", "Format", "Type"])
+STYLE = (
+    "max-width:100%;height:auto;vertical-align:top;box-sizing:border-box;stroke-linejoin:round;"
+    f"border-radius:6px;outline:1px solid {FAINT};outline-offset:-1px;"
+    "font-family:Arial,'Liberation Sans',Helvetica,sans-serif"
+)
+NEEDLESS = re.compile(r'font-family: [^;"]*;? ?| id="[\w.]+_\d+"| transform="rotate\(-?0 [^"]*"')
+
+
+class LiveSVG:
+    """matplotlib marks an artist as stale when it is changed. Only those are rendered again."""
+
+    def __init__(self, figure: Figure) -> None:
+        self.figure = figure
+        self._pieces: dict[Artist, tuple[Any, str]] = {}  # where its axes stood, and its SVG
+        self._renderer = RendererSVG(1, 1, StringIO(), metadata=NO_METADATA)
+
+    def forget_changed(self) -> None:
+        """Call this before any other rendering, which would clear the marks."""
+        self._pieces = {artist: piece for artist, piece in self._pieces.items() if not artist.stale}
+
+    def svg(self, description: str) -> str:
+        self.forget_changed()
+        known, self._pieces = self._pieces, {}
+        with mpl.rc_context(TEXT_AS_TEXT):
+            for artist, place in _artists(self.figure, self.figure.bbox.bounds):
+                piece = known.get(artist)
+                fresh = piece is not None and piece[0] == place
+                self._pieces[artist] = piece if piece and fresh else (place, self._render(artist))
+        width, height = self.figure.bbox.size.round().astype(int)
+        return (
+            '<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" '
+            f'role="img" aria-label="{plain(description)}" class="tex2jax_ignore mathjax_ignore" '
+            f'width="{width}" height="{height}" viewBox="0 0 {width} {height}" style="{STYLE}">'
+            f"{''.join(svg for _, svg in self._pieces.values())}</svg>"
+        )
+
+    def _render(self, artist: Artist) -> str:
+        if hasattr(artist, "svg"):  # a palette image is quicker left as it is
+            artist.stale = False
+            return artist.svg()
+        # Each piece is a document of its own, with its own markers and clip paths. The renderer
+        # stays the same object, because matplotlib keeps the sizes of texts by renderer.
+        file, (width, height) = StringIO(), self.figure.bbox.size
+        RendererSVG.__init__(self._renderer, width, height, file, metadata=NO_METADATA)
+        artist.draw(self._renderer)
+        artist.stale = False
+        self._renderer.finalize()
+        body = file.getvalue().partition("</defs>")[2].rpartition("</svg>")[0]
+        return re.sub(r"<[^>]*>(\s*\n\s*)?", _tidied, body).strip()
+
+
+def _tidied(tag: re.Match[str]) -> str:
+    """Tags lose what the page has no use for. The words between them are left alone."""
+    return re.sub(r"(\.\d\d)\d+(?=[ \"])", r"\1", NEEDLESS.sub("", " ".join(tag[0].split())))
+
+
+def _artists(holder: Figure | Axes, place: Any) -> Iterator[tuple[Artist, Any]]:
+    """What `holder.draw` would draw, in its order."""
+    hidden: list[Artist] = [holder.patch]
+    if isinstance(holder, Axes):
+        locator: Any = holder.get_axes_locator()
+        holder.apply_aspect(locator(holder, None) if locator else None)
+        place = (place, holder.bbox.bounds, holder.viewLim.bounds)
+    if isinstance(holder, Axes) and not holder.axison:
+        hidden += [holder.xaxis, holder.yaxis, *holder.spines.values()]
+    else:
+        yield holder.patch, place
+    for artist in sorted(holder.get_children(), key=Artist.get_zorder):
+        if artist.get_visible() and artist not in hidden:
+            yield from _artists(artist, place) if isinstance(artist, Axes) else [(artist, place)]
