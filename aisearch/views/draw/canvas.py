@@ -305,4 +305,6 @@ def wrap(words: str, width: float, size: float = 13) -> list[str]:
 
 @lru_cache(maxsize=64)
 def _font(size: float, bold: bool) -> FontProperties:
-    return FontProperties(FONTS, "normal", weight="bold" if bold else "normal", size=size)
+    return FontProperties(
+        family=FONTS, style="normal", weight="bold" if bold else "normal", size=size
+    )
