@@ -222,7 +222,7 @@ def _retrace(seen: Observer, result: Result) -> WatchedTrace:
     trace = WatchedTrace(problem, result.algorithm, seen.estimates)
     start = problem.root if hasattr(problem, "branch") else problem.initial
     order = [state for call, state in enumerate(seen.expanded) if call not in seen.lookups]
-    deepening = _is_depth_first(order, seen.handed, start)
+    deepening = first_jump(order, seen.handed.__getitem__, start) is None
     trace.start(start)
     for number, state in enumerate(order):
         if deepening and number and state == start:
@@ -234,16 +234,16 @@ def _retrace(seen: Observer, result: Result) -> WatchedTrace:
     return trace
 
 
-def _is_depth_first(order: list[State], handed: Mapping[State, Any], start: State) -> bool:
-    """Is each state the start, or a child of one on the path that led to the state before it?"""
+def first_jump(order: Sequence[State], successors: Callable[..., Any], start: State) -> int | None:
+    """Where the order first leaves a branch unfinished, as no depth-first search would."""
     path: list[set[State]] = []
-    for state in order:
+    for number, state in enumerate(order):
         while path and (state == start or state not in path[-1]):
             path.pop()
         if not path and state != start:
-            return False
-        path.append({child for _, child, _ in handed[state]})
-    return True
+            return number
+        path.append({child for _, child, _ in successors(state)})
+    return None
 
 
 def _conclude(result: Result, trace: WatchedTrace, returned: Any, fault: str) -> None:
