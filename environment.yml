@@ -18,6 +18,7 @@ dependencies:
   - pillow
   - platformdirs
   - psutil
+  - pydot>=4.0
   - scipy
   - tabulate
   - tqdm

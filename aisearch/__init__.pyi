@@ -37,7 +37,7 @@ from .search.problem import Problem as Problem
 from .search.result import Result as Result
 from .search.result import SearchLimitError as SearchLimitError
 from .search.trace import Trace as Trace
-from .search.watching import once_written as once_written
-from .search.watching import watch as watch
 from .views.audits import audit as audit
 from .views.audits import dominates as dominates
+from .watching import once_written as once_written
+from .watching import watch as watch

@@ -11,8 +11,8 @@ from scipy.optimize import brentq
 
 from aisearch.search.progress import progress_bar
 from aisearch.search.result import SearchLimitError
-from aisearch.search.watching import WatchedTrace, solve
 from aisearch.search.wording import brief
+from aisearch.watching import WatchedTrace, solve
 
 Solver = Callable[..., Any]
 

@@ -13,7 +13,7 @@ LAYERS = [
     {"search", "data", "notebooks"},
     {"compiled"},
     {"domains"},
-    {"heuristics"},
+    {"heuristics", "watching"},
     {"examples", "comparison"},
     {"views"},
     {"exercises"},

@@ -16,10 +16,10 @@ from aisearch.search.heuristic import as_heuristic
 from aisearch.search.problem import Node, State, cheaper
 from aisearch.search.result import Result
 from aisearch.search.trace import TraceNode
-from aisearch.search.watching import WatchedTrace, first_jump
 from aisearch.search.wording import label, number_text
 from aisearch.views.steps.narration import priority_text
 from aisearch.views.steps.replay import trace_of
+from aisearch.watching import WatchedTrace, first_jump
 
 NEWS = {
     "better": " The cheaper path to {0}, from {1}, came after the first one.",
@@ -98,7 +98,9 @@ class _Referee:
                 return Parting(number, f"{self.who} {deed} {self.priced(node)}. {rival}")
             if number < len(self.order) and self.problem.is_goal(state):
                 stop = f"{self.ruler.algorithm} stops there"
-                return Parting(number, f"{self.who} goes on past a goal, {self.name(node)}. {stop}.")
+                return Parting(
+                    number, f"{self.who} goes on past a goal, {self.name(node)}. {stop}."
+                )
             model.expand(state, self.problem.successors(state))
         if not self.result:
             # A right search may repeat itself now and then, but it ends.
@@ -145,7 +147,9 @@ class _Referee:
         if not self.result:
             return self.unfinished()
         goal = Node(self.result.path[-1], self.result.cost)
-        return self.beyond(self.end, "stops at", goal, bound) if self.f(goal) > bound + 1e-9 else None
+        return (
+            self.beyond(self.end, "stops at", goal, bound) if self.f(goal) > bound + 1e-9 else None
+        )
 
     def bounding(self) -> Parting | None:
         """Branches may be tried in any order, and pruned when they are made or when taken up."""
@@ -193,7 +197,9 @@ class _Referee:
 
     def rival(self, node: TraceNode, when: str) -> str:
         words = f"{self.ruler.algorithm} would take {self.priced(node)} {when}."
-        return words + NEWS.get(node.fate, "").format(self.name(node), self.name(node.parent or node))
+        return words + NEWS.get(node.fate, "").format(
+            self.name(node), self.name(node.parent or node)
+        )
 
     def fault(self) -> str:
         return getattr(self.trace, "fault", "")
@@ -213,7 +219,7 @@ class _Referee:
         return f"{self.name(node)} ({sums})"
 
     def _rulers_h(self) -> Callable[[State], float]:
-        """Its trace has only the states that it met. For others, trust an h that agrees on those."""
+        """Its trace has only the states that it met. For others, trust an h that agrees there."""
         known = {node.state: node.h for node in self.rule.nodes()}
         for h in getattr(self.trace, "h", None), as_heuristic(None, self.problem):
             if h and all(h(state) == value for state, value in islice(known.items(), 1000)):

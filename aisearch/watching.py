@@ -118,7 +118,7 @@ def watch(
     if not callable(search):
         raise ValueError(f"watch takes the function itself, not {brief(search)}.")
     function = getattr(search, "func", search)  # inside a `partial`
-    ours = str(getattr(function, "__module__", "")).startswith("aisearch.")
+    ours = str(getattr(function, "__module__", "")).startswith("aisearch.search.")
     if ours and _accepts(search, problem, *args, trace=True):
         try:
             return search(problem, *args, trace=True, max_expanded=max_expanded, timeout=timeout)
