@@ -12,7 +12,7 @@ from browser import jupyter_lab
 LAPTOP = {"width": 1366, "height": 768}
 PROJECTOR = {"width": 853, "height": 480}  # 1280x720 at 150%
 SMALLEST_TEXT = 11
-VIEWS = ".jp-OutputArea-executeResult .jp-OutputArea-output > .widget-vbox"
+VIEWS = ".jp-OutputArea-output > .aisearch-view"
 
 MEASURE = """view => {
     let smallest = {size: Infinity, words: ""};

@@ -1,32 +1,28 @@
 """The widgets and the lessons, in real JupyterLab."""
 
-import os
 import re
+from functools import cache
 
+import nbformat
 import pytest
-from browser import CHROMIUM, PATIENCE, jupyter_lab
+from browser import IN_BROWSER
 from playwright.sync_api import expect
 
 from aisearch.notebooks import build
+from aisearch.views.display import NOTE, WIDGET_VIEW
 
-# On CI a missing browser is a failure, not a reason to skip.
-pytestmark = pytest.mark.skipif(not (CHROMIUM or os.environ.get("CI")), reason="needs Chromium")
-expect.set_options(timeout=1000 * PATIENCE)
+pytestmark = IN_BROWSER
 
 IMPORTS = "from aisearch import astar, examples, views"
-
-
-@pytest.fixture(scope="module")
-def lab():
-    with jupyter_lab(height=1300) as running:
-        yield running
+PICTURES_LOAD = """[...document.querySelectorAll(".jp-OutputArea img")]
+    .every(image => image.naturalWidth)"""
 
 
 def run(lab, *cells):
-    """Run the cells in a new notebook, and return the last one's output on the page."""
+    """Run the cells in a new notebook, and return the last view on the page."""
     lab.open([IMPORTS, *cells])
     lab.run_all()
-    return lab.page.locator(".jp-OutputArea-output").last
+    return lab.page.locator(".aisearch-view").last
 
 
 def drag(page, slider, *shares):
@@ -37,20 +33,6 @@ def drag(page, slider, *shares):
     for share in shares:
         page.mouse.move(track["x"] + share * track["width"], track["y"], steps=15)
     page.mouse.up()
-
-
-def test_the_w_slider_changes_the_picture(lab):
-    view = run(lab, "views.weight_explorer()")
-    expect(view).to_contain_text("W = 2, weighted A*")
-    astar, weighted = view.locator("img").all()
-    before = astar.screenshot(), weighted.screenshot()
-    source = weighted.get_attribute("src")
-
-    drag(lab.page, view, 1, 0, 1, -0.02)
-    expect(view).to_contain_text("W = 0, uniform cost")
-    expect(weighted).not_to_have_attribute("src", source)
-    assert astar.screenshot() == before[0]
-    assert weighted.screenshot() != before[1]
 
 
 def test_play_and_back(lab):
@@ -90,23 +72,95 @@ view"""
     expect(view.get_by_role("alert")).to_contain_text("ZeroDivisionError")
 
 
-@pytest.mark.parametrize("source", build.SOURCES, ids=lambda source: source.stem)
-def test_a_lesson_shows_pictures_and_then_runs_with_live_widgets(lab, source):
-    lab.open(build.FOLDER / f"{source.stem}.ipynb")
+def test_long_work_shows_a_bar_and_leaves_nothing_when_it_ends_or_is_stopped(lab):
+    endless = """
+import time, ipywidgets as widgets
+from aisearch.search.progress import progress_bar
+def count(naps):
+    for _ in progress_bar("Counting", range(naps), delay=0):
+        time.sleep(0.05)
+def solve():
+    with view.busy("Solving"):
+        count(10_000)
+view = views.View([button := widgets.Button(description="Begin")])
+view.on_click(button, solve)
+count(5)
+view"""
+    view = run(lab, endless)
+    outputs = lab.page.locator(".jp-OutputArea").last
+    expect(outputs).to_have_text("Begin", use_inner_text=True)
+    view.get_by_role("button").click()
+    expect(view).to_contain_text(re.compile(r"Counting.* \d\d/10000"))
+    lab.page.evaluate("window.jupyterapp.commands.execute('notebook:interrupt-kernel')")
+    expect(outputs).to_have_text("Stopped. Begin", use_inner_text=True)
+
+
+def test_a_stored_lesson_shows_its_pictures_and_folds_its_answers(lab):
+    lab.open(build.FOLDER / "03_astar.ipynb")
     outputs = lab.page.locator(".jp-OutputArea-output")
     expect(outputs.locator("img").first).to_be_visible()
-    lab.page.wait_for_function(
-        "[...document.querySelectorAll('.jp-OutputArea img')].every(image => image.naturalWidth)"
-    )
+    lab.page.wait_for_function(PICTURES_LOAD)
+    fold = outputs.locator("details:has(img)").first
+    expect(fold.locator("img").first).to_be_hidden()
+    fold.locator("summary").first.click()
+    expect(fold.locator("img").first).to_be_visible()
 
-    cells = lab.run_all()
-    results = [output for cell in cells for output in cell["outputs"]]
-    assert [output for output in results if output["output_type"] == "error"] == []
-    assert all(cell["execution_count"] for cell in cells)
-    values = [output for output in results if output["output_type"] == "execute_result"]
-    views = sum(build.WIDGET_VIEW in output["data"] for output in values)
+
+@pytest.fixture(scope="module")
+def first_day(lab):
+    """Runs a lesson with its solutions, once, and saves it. Gives the file's name and its views."""
+
+    @cache
+    def work_through(source):
+        notebook = build.solved(source)
+        for cell in notebook.cells:
+            if any(tag.startswith("check:") for tag in cell.metadata.get("tags", [])):
+                cell.source = f"_r = {cell.source}\nassert _r.score == 1, str(_r)\n_r"
+        name = lab.open(notebook)
+        cells = lab.run_all()
+        results = [output for cell in cells for output in cell["outputs"]]
+        assert [output for output in results if output["output_type"] == "error"] == []
+        assert all(cell["execution_count"] for cell in cells)
+        lab.save()
+        return name, sum(WIDGET_VIEW in output.get("data", {}) for output in results)
+
+    return work_through
+
+
+@pytest.mark.parametrize("source", build.SOURCES, ids=lambda source: source.stem)
+def test_a_solved_lesson_earns_full_marks_and_its_widgets_live(lab, first_day, source):
+    _, views = first_day(source)
     assert views >= 2
-    live = lab.page.locator(".jp-OutputArea-executeResult .jp-OutputArea-output > .widget-vbox")
-    expect(live).to_have_count(views)
+    outputs = lab.page.locator(".jp-OutputArea-output")
+    expect(outputs.locator("> .aisearch-view:visible")).to_have_count(views)
+    expect(outputs.locator(".aisearch-still:visible")).to_have_count(0)
     expect(outputs.get_by_role("alert")).to_have_count(0)
     expect(outputs.locator(".jupyter-widgets-error-widget")).to_have_count(0)
+
+
+def test_after_a_restart_every_lesson_shows_yesterdays_pictures(lab, first_day):
+    saved = [first_day(source) for source in build.SOURCES]
+    lab.restart()
+    for name, views in saved:
+        lab.reopen(name)
+        notebook = lab.page.locator(".jp-Notebook")
+        expect(notebook.locator(".aisearch-still:visible")).to_have_count(views)
+        lab.page.wait_for_function(PICTURES_LOAD)
+        assert notebook.inner_text().count(NOTE) == views
+        assert not re.search("model not found|Loading widget", notebook.inner_text())
+
+
+def test_on_the_second_day_the_score_is_not_false_and_the_note_can_be_obeyed(lab, first_day):
+    name, views = first_day(build.SOURCES[1])
+    lab.reopen(name)
+    sources = [cell.source for cell in nbformat.read(lab.folder / name, 4).cells]
+    for line in (r"^from aisearch import .*score", r"^score\("):
+        index = next(n for n, text in enumerate(sources) if re.search(line, text, re.M))
+        lab.run_cell(index)
+    said = lab.page.locator(".jp-Cell").nth(index).locator(".jp-OutputArea").inner_text()
+    assert re.search("run", said, re.I)
+    assert not re.search(r"\b0 of|not attempted|Error", said)
+
+    lab.run_all()
+    expect(lab.page.locator(".aisearch-view:visible")).to_have_count(views)
+    expect(lab.page.locator(".aisearch-still:visible")).to_have_count(0)

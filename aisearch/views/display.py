@@ -1,25 +1,39 @@
 """The one way to show widgets: live with a kernel, and as a picture without one."""
 
+import json
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import ipywidgets as widgets
-from matplotlib.figure import Figure
+from IPython.display import display
 
+from aisearch.search.progress import bar_display
 from aisearch.views.draw.palette import FAINT, FILL, INK
 from aisearch.views.markup import Picture, image, paragraph, row
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 DISPLAYS = (widgets.HTML, widgets.HTMLMath, widgets.Label, widgets.Image, widgets.FloatProgress)
 
 SLIDERS = (widgets.IntSlider, widgets.FloatSlider, widgets.SelectionSlider)
+NOTE = "This is a picture. For the controls, choose Run All Cells in the Run menu."
+NOTE_HTML = f'<div style="font-size:12px;font-style:italic">{NOTE}</div>'
+# JupyterLab shows a saved widget whose kernel has gone as an error, and ignores its still. So a
+# second output holds a hidden copy of the still, which stands in for a widget that is not live.
+STAND_IN = """<style>
+.jp-NotebookPanel .aisearch-still { display: block !important }
+.jp-NotebookPanel .jp-OutputArea-child:has(+ * .aisearch-still):not(:has(.aisearch-view)),
+.jp-OutputArea-child:has(.aisearch-view) + :has(.aisearch-still) { display: none }
+</style><div class="aisearch-still jp-RenderedHTMLCommon" style="display:none">"""
 
 
 class View:
     """Stock widgets, one above another, in `widget`. It shows as the value of a cell.
 
-    A reader with no kernel sees `still()`, or else the HTML and images as they stand.
+    A reader with no kernel sees `figure()`, or else `still()`, or else the HTML as it stands.
 
     >>> slider, square = widgets.IntSlider(3, description="n"), widgets.HTML()
     >>> view = View([slider, square])
@@ -34,7 +48,7 @@ class View:
         children: Iterable[widgets.Widget],
         still: Callable[[], str] | None = None,
         *,
-        figure: Callable[[], Figure] | None = None,
+        figure: Callable[[], "Figure"] | None = None,
         slider: widgets.Widget | None = None,
     ) -> None:
         children = list(children) if isinstance(children, Iterable) else [children]
@@ -45,12 +59,12 @@ class View:
         if figure is not None and not callable(figure):
             raise ValueError("figure must be a function that returns a matplotlib Figure.")
         self._figure, self._slider = figure, slider
-        self._error = widgets.HTML()
+        self._status, self._doing = widgets.HTML(), ""
         self._still = still or self.html
-        self.widget = widgets.VBox([self._error, *children]).add_class("aisearch-view")
+        self.widget = widgets.VBox([self._status, *children]).add_class("aisearch-view")
 
     @property
-    def figure(self) -> Figure:
+    def figure(self) -> "Figure":
         """The present frame, as a matplotlib figure."""
         if self._figure is None:
             raise ValueError("This view has no figure. It can be saved as .html.")
@@ -81,11 +95,11 @@ class View:
     @contextmanager
     def busy(self, words: str) -> Iterator[None]:
         """Say what is going on, for as long as the block lasts."""
-        self._error.value = paragraph(words)
+        self._status.value = self._doing = paragraph(words)
         try:
             yield
         finally:
-            self._error.value = ""
+            self._status.value = self._doing = ""
 
     def controls(self) -> list[widgets.Widget]:
         """Every widget that a reader can set or click."""
@@ -104,23 +118,41 @@ class View:
         return _html(self.widget)
 
     def _run(self, callback: Callable[[], object]) -> None:
+        """Jupyter sends a callback's bars and errors to a log that no student looks at."""
+        self._status.value = self._doing
+        token = bar_display.set(lambda bar: setattr(self._status, "value", bar or self._doing))
         try:
             callback()
+        except KeyboardInterrupt:
+            self._status.value = paragraph("Stopped.")
         except Exception as error:
-            # Jupyter sends a callback's traceback to a log that no student looks at.
             style = f"background-color:{FILL['bad']};color:{INK};padding:2px 10px;border-radius:6px"
             words = paragraph(f"{type(error).__name__}: {error}")
-            self._error.value = f'<div role="alert" style="{style}">{words}</div>'
+            self._status.value = f'<div role="alert" style="{style}">{words}</div>'
             raise
-        self._error.value = ""
+        finally:
+            bar_display.reset(token)
 
-    def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
+    def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         # Written out, because the widgets of ipywidgets 7 do not offer their bundle.
         live = {"version_major": 2, "version_minor": 0, "model_id": self.widget.model_id}
-        note = (
-            '<div style="font-size:12px;font-style:italic">Run this cell to get its controls.</div>'
-        )
-        return {WIDGET_VIEW: live, "text/html": Picture(self._still() + note)._repr_html_()}
+        bundle = {WIDGET_VIEW: live, "text/plain": repr(self)}
+        if self._figure is None:
+            return bundle | {"text/html": Picture(self._still())._repr_html_()}, {}
+        from aisearch.views.draw.figures import figure_png
+
+        figure = self._figure()  # with HTML beside it, JupyterLab's export would lose the picture
+        size = {"width": round(figure.get_figwidth() * figure.dpi)}
+        return bundle | {"image/png": figure_png(figure)}, {"image/png": size}
+
+    def _ipython_display_(self) -> None:
+        data, metadata = self._repr_mimebundle_()
+        display(data, metadata=metadata, raw=True)
+        still = image(data["image/png"], **metadata["image/png"]) if metadata else data["text/html"]
+        # As a script, which exports and other front ends pass over.
+        html = json.dumps(f"{STAND_IN}{still}{NOTE_HTML}</div>").replace("<", r"\u003c")
+        script = f'if (typeof element === "object") element.innerHTML = {html};'
+        display({"application/javascript": script, "text/plain": NOTE}, raw=True)
 
     def __repr__(self) -> str:
         return "<interactive view>"
