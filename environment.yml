@@ -8,6 +8,7 @@ dependencies:
   - ipywidgets>=7.7
   - joblib
   - jupyterlab>=4.2
+  - latex2mathml
   - lazy-loader
   - matplotlib-base
   - nbclient
@@ -27,6 +28,8 @@ dependencies:
   - jupytext
   - nbval
   - pytest
+  - pytest-xdist
+  - uv
   - pip
   - pip:
       - playwright

@@ -9,7 +9,7 @@ from time import perf_counter
 import nbformat
 from nbclient import NotebookClient
 
-from aisearch.cli import LESSONS
+from aisearch.course.copies import LESSONS
 
 PEAK = "import resource; print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)"  # Linux: KiB
 
@@ -26,7 +26,7 @@ def run(lesson, folder):
 
 def main():
     print("| Lesson | First run | Next run | Memory | Stored |\n|---|---|---|---|---|")
-    for lesson in sorted(LESSONS.glob("*.ipynb")):
+    for lesson in LESSONS:
         if lesson.name.startswith(tuple(sys.argv[1:]) or ""):
             with tempfile.TemporaryDirectory() as folder:
                 (cold, memory), (warm, _) = run(lesson, folder), run(lesson, folder)

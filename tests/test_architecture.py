@@ -17,6 +17,7 @@ LAYERS = [
     {"examples", "comparison"},
     {"views"},
     {"exercises"},
+    {"course"},
     {"cli"},
     {"__main__"},
 ]

@@ -1,0 +1,1 @@
+"""The lessons as files: a student's copies, and the course as a static site."""
