@@ -1,8 +1,6 @@
 """Generate the student notebooks from `source/`: python notebooks/build.py [03 05 ...]"""
 
 import ast
-import hashlib
-import json
 import re
 import sys
 import tempfile
@@ -11,25 +9,37 @@ from pathlib import Path
 
 import jupytext
 import nbformat
-from nbclient import NotebookClient
 from nbformat import NotebookNode
+
+from aisearch.course.copies import edition
+from aisearch.course.outputs import execute, fold
+from aisearch.exercises.homework.solutions import without_solutions
+from aisearch.views.display import NOTE, NOTE_HTML, WIDGET_VIEW
 
 FOLDER = Path(__file__).parent
 SOURCES = sorted((FOLDER / "source").glob("*.md"))
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
-WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
-
-SOLUTION_BLOCK = re.compile(r"^( *)### BEGIN SOLUTION\n.*?### END SOLUTION$", re.M | re.S)
-SOLUTION_VALUE = re.compile(r"^( *\w+ = ).*# SOLUTION$", re.M)
+# Words after a closing fence, or after an opening one's language and tags; a reminder; a comment.
+WORK_NOTE = re.compile(
+    r"^```(?!(\w+( tags=\[.*\])?)?$).*|.+```.*|\b(TODO|FIXME|XXX)\b.*|<!--.*", re.M
+)
 
 
 def solved(source: Path) -> NotebookNode:
-    """The lesson with its solutions, not yet run."""
+    """The lesson with its solutions, not yet run. Cells that answer a Predict are tagged."""
+    if note := WORK_NOTE.search(source.read_text(encoding="utf-8")):
+        raise ValueError(f"{source.name} has a stray note: {note[0]}")
     notebook = jupytext.read(source, fmt="md")
     notebook.metadata = nbformat.from_dict({"kernelspec": KERNEL})
+    asked = False
     for number, cell in enumerate(notebook.cells):
+        tags = cell.metadata.get("tags", [])
+        if cell.cell_type == "markdown":
+            asked = "**Predict" in re.split(r"^#+ ", cell.source, flags=re.M)[-1]
+        elif asked and not tags:
+            tags = ["reveal"]
         cell.id = f"cell-{number}"
-        cell.metadata = {"tags": cell.metadata["tags"]} if "tags" in cell.metadata else {}
+        cell.metadata = {"tags": tags} if tags else {}
     return notebook
 
 
@@ -37,29 +47,19 @@ def for_students(source: Path, run: bool = False) -> NotebookNode:
     """The lesson with its solutions taken out, and its assertions too once they have run."""
     notebook = solved(source)
     for cell in notebook.cells:
-        cell.source = SOLUTION_BLOCK.sub(
-            r"\1raise NotImplementedError  # replace this line with your code", cell.source
-        )
-        cell.source = SOLUTION_VALUE.sub(r"\1...  # replace the dots with your answer", cell.source)
-        if "SOLUTION" in cell.source:
-            raise ValueError(f"{source.name} has a stray solution marker in:\n{cell.source}")
+        cell.source = without_solutions(cell.source)
     if run:
         with tempfile.TemporaryDirectory() as empty:
-            client = NotebookClient(notebook, store_widget_state=False, record_timing=False)
-            client.execute(cwd=empty)
+            execute(notebook, Path(empty))
     for cell in notebook.cells:
         if cell.cell_type == "code":
             cell.source = _without_assertions(cell.source)
-            cell.outputs = [output for output in cell.outputs if _keep(output, source)]
+            cell.outputs = [_stored(output, source) for output in cell.outputs]
+            if cell.outputs and "reveal" in cell.metadata.get("tags", []):
+                cell.outputs = [_html_output(fold(cell.outputs))]
     notebook.cells = [cell for cell in notebook.cells if cell.source]
     notebook.metadata["aisearch"] = {"lesson": source.stem, "edition": edition(notebook)}
     return notebook
-
-
-def edition(notebook: NotebookNode) -> str:
-    """A fingerprint of the cells' text."""
-    text = json.dumps([cell.source for cell in notebook.cells])
-    return hashlib.sha256(text.encode()).hexdigest()[:12]
 
 
 def build(source: Path) -> None:
@@ -89,13 +89,17 @@ def _without_assertions(code: str) -> str:
     return re.sub(r"\n{3,}(?!\n|def |class )", "\n\n", "\n".join(lines)).strip("\n")
 
 
-def _keep(output: NotebookNode, source: Path) -> bool:
-    """A stored widget is dead, so only its picture stays. Progress and notices go."""
+def _stored(output: NotebookNode, source: Path) -> NotebookNode:
+    """A stored widget is dead, so only its picture stays, and the note beneath."""
     if output.output_type == "error":  # from a widget's callback, which nbclient lets pass
         sys.exit(f"{source.name}: {output.ename}: {output.evalue}")
-    if output.get("data", {}).pop(WIDGET_VIEW, None):
-        return set(output.data) != {"text/plain"}
-    return output.get("name") != "stderr"
+    data = output.get("data", {})
+    data.pop(WIDGET_VIEW, None)
+    return _html_output(NOTE_HTML) if data.get("text/plain") == NOTE else output
+
+
+def _html_output(html: str) -> NotebookNode:
+    return nbformat.v4.new_output("display_data", {"text/html": html})
 
 
 if __name__ == "__main__":
