@@ -1,7 +1,6 @@
 """The README's commands need no compiler and no particular shell."""
 
 import os
-import re
 import subprocess
 import sys
 from pathlib import Path
@@ -29,7 +28,7 @@ def chosen():
     """The versions that `uv run` picks: the newest, whether or not they have wheels."""
     everything = ["pyproject.toml", "--extra=lab", "--group=dev"]
     done = resolve(*everything, "--universal", "--python-version=3.11")
-    if re.search(r"error sending request|network was disabled", done.stderr):
+    if done.returncode and resolve("-", "--no-deps", requirements="networkx==3.0").returncode:
         pytest.skip("no package index can be reached")
     assert done.returncode == 0, done.stderr
     assert "jupyterlab==" in done.stdout

@@ -139,11 +139,10 @@ class View:
         bundle = {WIDGET_VIEW: live, "text/plain": repr(self)}
         if self._figure is None:
             return bundle | {"text/html": Picture(self._still())._repr_html_()}, {}
-        from aisearch.views.draw.figures import figure_png
+        from aisearch.views.draw.figures import figure_bundle
 
-        figure = self._figure()  # with HTML beside it, JupyterLab's export would lose the picture
-        size = {"width": round(figure.get_figwidth() * figure.dpi)}
-        return bundle | {"image/png": figure_png(figure)}, {"image/png": size}
+        still, metadata = figure_bundle(self._figure())
+        return bundle | still, metadata
 
     def _ipython_display_(self) -> None:
         data, metadata = self._repr_mimebundle_()
