@@ -1,4 +1,4 @@
-"""The laboratory's reports, plots and widgets."""
+"""The laboratory's reports."""
 
 import math
 import re
@@ -9,23 +9,17 @@ from html import unescape
 import networkx as nx
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from aisearch import (
     GraphMap,
     GridMap,
     SlidingPuzzle,
-    astar,
     audit,
     cost_to_go,
     dominates,
     examples,
-    uniform_cost,
-    views,
 )
 from aisearch.views.draw.counterexamples import draw_report
-from aisearch.views.lessons.proof import proof_frames
 
 
 def words(html):
@@ -66,129 +60,6 @@ def test_each_failure_is_drawn_with_its_numbers(problem, excess):
 def test_names_stay_text():
     name = "<b>$x$</b>"
     route = GraphMap(nx.DiGraph([(name, "G", {"weight": 1})])).route(name, "G", {name: 5, "G": 0})
-    for html in (draw_report(audit(route)).html, views.drag_heuristic(route).html()):
-        assert name not in html
-        assert name in words(html)
-
-
-def test_h_against_h_star_shows_every_pair_and_marks_overestimates():
-    route = examples.overestimate()
-    fine, too_high = views.plot_h_against_h_star(route).axes[0].collections[-2:]
-    assert fine.get_offsets().tolist() == [[0, 0]]
-    assert too_high.get_offsets().tolist() == [[3, 6], [4, 7]]
-
-
-def test_f_along_the_best_path_and_along_a_given_one():
-    def f(*arguments, **options):
-        return list(views.plot_f_along_path(*arguments, **options).axes[0].lines[1].get_ydata())
-
-    assert f(examples.romania()) == [366, 393, 413, 417, 418]
-    assert f(examples.overestimate()) == [7, 7, 4]
-    assert f(examples.reopening(), path="SBCG") == [2, 2, 4, 6]
-    with pytest.raises(ValueError, match="No move leads from S to G"):
-        f(examples.reopening(), path="SG")
-
-
-@pytest.mark.parametrize("problem", [examples.romania(), SlidingPuzzle("45_/123"), field()])
-def test_the_states_below_the_optimum_are_those_that_astar_expands_there(problem):
-    result = astar(problem, trace=True)
-    below = {s.node.state for s in result.trace.steps[1:] if s.node.f < result.cost}
-    assert set(views.states_below(problem)) == below
-    assert re.search("<img|<svg", views.plot_states_below(problem, None, lambda s: 0).html)
-
-
-def test_nodes_against_depth_meets_the_depth_under_a_perfect_heuristic():
-    puzzle = SlidingPuzzle("413/2_5")
-    perfect, blind = (
-        views.plot_nodes_against_depth(puzzle, cost_to_go(puzzle), lambda s: 0).axes[0].lines
-    )
-    assert list(perfect.get_ydata()) == pytest.approx(list(perfect.get_xdata()))
-    assert blind.get_ydata()[-1] > 340
-
-
-def test_dragging_h_until_astar_goes_wrong():
-    view = views.drag_heuristic(examples.overestimate(), {"S": 2, "A": 1, "G": 0})
-    for value in range(view.control("h(A)").max + 1):
-        view.control("h(A)").value = value
-        shown = words(view.html())
-        assert ("✓ admissible" in shown) is ("✓ optimal" in shown) is (value <= 3)
-    view.control("h(A)").value, view.control("h(S)").value = 3, 6
-    assert "✗ not admissible h > h* at S. ✓ optimal" in words(view.html())
-
-
-def test_an_admissible_h_misleads_astar_only_without_reopening():
-    view = views.drag_heuristic(examples.a_to_z(), consistency=True)
-    assert "E → I, G → H, A → C." in words(view.html())
-    view.control("h(C)").value, view.control("h(E)").value = 12, 0
-    assert "✓ optimal" in words(view.html())
-    view.control("Reopen states").value = False
-    assert "✓ admissible" in words(view.html())
-    assert "cost 21. The best path costs 19." in words(view.html())
-
-
-@pytest.mark.parametrize(("percent", "holds"), [(0, True), (100, True), (130, False)])
-def test_the_proof_on_romania(percent, holds):
-    view = views.optimality_proof(examples.romania())
-    view.control("Per cent of h").value = percent
-    frames = []
-    for step in range(view.control("Step").max + 1):
-        view.control("Step").value = step
-        frames.append(words(view.html()))
-    assert any("418 < 450" in frame for frame in frames)
-    assert any("✗ 1. f(n) ≤ f(A)" in frame for frame in frames) is not holds
-    assert ("✓ A* is optimal" in frames[-1]) is holds
-
-
-@given(st.integers(0, 10_000))
-def test_every_line_of_the_proof_holds_under_any_admissible_h(seed):
-    rng, graph = np.random.default_rng(seed), nx.gnp_random_graph(9, 0.3, seed, directed=True)
-    nx.add_path(graph, range(9))
-    nx.set_edge_attributes(graph, {edge: int(rng.integers(9)) for edge in graph.edges}, "weight")
-    route = GraphMap(graph).route(0, 8)
-    truth = cost_to_go(route)
-    h = {state: int(rng.integers(cost + 1)) for state, cost in truth.items()}
-    frames = proof_frames(astar(route, h, trace=True).trace, uniform_cost(route))
-    assert all(holds for frame in frames for holds, _, _ in frame.lines)
-    assert all(frame.n.g + truth[frame.n.state] == truth[0] for frame in frames[:-1])
-
-
-def test_scaling_h_jumps_to_the_whole_proof():
-    view = views.optimality_proof(examples.romania())
-    assert "A* starts from Arad" in words(view.html())
-    view.control("Per cent of h").value = 130
-    assert "✗ 3. n leaves before B" in words(view.html())
-
-
-def test_a_fall_of_f_is_marked():
-    assert len(views.plot_f_along_path(examples.romania()).axes[0].lines) == 2
-    fall = views.plot_f_along_path(examples.reopening()).axes[0].lines[2]
-    assert fall.get_xydata()[:-1].tolist() == [[1, 5], [2, 3]]
-
-
-def test_dropping_rules_plays_solutions_of_the_right_length():
-    view = views.drop_rules(SlidingPuzzle("843/521/76_"))
-    adjacent, blank = (view.control(f"The target cell must be {x}") for x in ("adjacent", "blank"))
-    lengths = []
-    for adjacent.value, blank.value in [(True, True), (True, False), (False, True), (False, False)]:
-        lengths.append(view.control("Move").max)
-    assert lengths == [20, 12, 8, 6]
-    assert "12 Manhattan 8 Gaschnig 6 misplaced tiles" in words(view.html())
-    stored = view._repr_mimebundle_()["text/html"]
-    assert re.findall(r"After move \d of (\d+)", stored) == ["20", "12", "8", "6"]
-
-
-@pytest.mark.parametrize(
-    ("call", "message"),
-    [
-        (lambda: views.drag_heuristic(examples.eight_puzzle()), "route on a graph"),
-        (lambda: views.optimality_proof(examples.romania(), lambda s: 1), "0 at the goal"),
-        (lambda: views.drag_heuristic(examples.a_to_z().map.route("Z", "A")), "No path"),
-        (lambda: views.drop_rules(examples.fifteen_puzzle()), "at most 9 cells"),
-        (lambda: views.drop_rules(SlidingPuzzle("213/45_")), "cannot reach"),
-        (lambda: views.plot_f_along_path(SlidingPuzzle("213/45_")), "No path"),
-        (lambda: views.plot_nodes_against_depth(SlidingPuzzle("213/45_")), "No state"),
-    ],
-)
-def test_bad_input_is_refused(call, message):
-    with pytest.raises(ValueError, match=message):
-        call()
+    html = draw_report(audit(route)).html
+    assert name not in html
+    assert name in words(html)

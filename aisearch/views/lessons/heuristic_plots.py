@@ -1,4 +1,4 @@
-"""Four ways to see how good a heuristic is."""
+"""Lesson 4: four ways to see how good a heuristic is."""
 
 import math
 import random
@@ -21,12 +21,11 @@ from aisearch.search.result import NO_PATH, SearchLimitError
 from aisearch.search.successors import checked_successors
 from aisearch.search.validation import whole_number
 from aisearch.search.wording import counted, label, number_text
-from aisearch.views.draw.figures import Plot, figure, figure_png
-from aisearch.views.draw.graphs import GraphDrawing
-from aisearch.views.draw.maps import MapPicture
+from aisearch.views.draw.canvas import WIDTH, Canvas
+from aisearch.views.draw.figures import Plot, figure
 from aisearch.views.draw.palette import FILL, LINE, MUTED, SERIES
-from aisearch.views.draw.pictures import ENDS, has_map, is_labelled
-from aisearch.views.markup import Picture, image, legend, row, shorten, titled
+from aisearch.views.draw.routes import ENDS, has_map, is_labelled, route_drawing
+from aisearch.views.markup import Picture, shorten
 
 MARKERS = "os^Dv<"  # so that no curve is told by its colour alone
 BINS = 60
@@ -99,20 +98,6 @@ def plot_f_along_path(
     return fig
 
 
-def states_below(problem: Problem, h: HeuristicLike = None) -> list[State]:
-    """The states whose f, by their cheapest path, is below C*.
-
-    If h is consistent A* must expand them all, and expands no others but some with f = C*.
-
-    >>> from aisearch import examples
-    >>> sorted(states_below(examples.romania()))
-    ['Arad', 'Fagaras', 'Pitesti', 'Rimnicu Vilcea', 'Sibiu']
-    """
-    space = whole_space(problem)
-    below = _below(problem, space, space.g_star(problem.initial), as_heuristic(h, problem))
-    return [space.states[n] for n in below]
-
-
 def plot_states_below(problem: Problem, *heuristics: HeuristicLike) -> Picture:
     """The states with f below C* under each heuristic: on the map, or else counted by their g."""
     space = whole_space(problem)
@@ -120,8 +105,12 @@ def plot_states_below(problem: Problem, *heuristics: HeuristicLike) -> Picture:
     found = {name: _below(problem, space, g, h) for name, h in _named(problem, heuristics).items()}
     found = {f"{name}: {counted(len(below), 'state')}": below for name, below in found.items()}
     if has_map(problem):
-        maps = _on_map(problem, [[space.states[n] for n in below] for below in found.values()])
-        return Picture(row(*map(titled, found, maps)) + legend(ENDS | {"expanded": "f < C*"}))
+        canvas, abreast = Canvas(), 2 if is_labelled(problem) or len(found) < 3 else 3
+        for title, below in found.items():
+            ax = canvas.panel(WIDTH // abreast - 14, 340, title)
+            route_drawing(ax, problem).show({"expanded": [space.states[n] for n in below]})
+        canvas.key(ENDS | {"expanded": "f < C*"})
+        return Picture(canvas)
     fig, ax = figure(7.4)
     for (name, below), marker in zip(found.items(), MARKERS, strict=False):
         dots, counts = _gathered(g[below, None].astype(float), float(g.max() or 1) / BINS)
@@ -129,7 +118,7 @@ def plot_states_below(problem: Problem, *heuristics: HeuristicLike) -> Picture:
     ax.set(xlabel="g, the cost from the start", ylabel="states with f < C*")
     _count_on_log_scale(ax)
     _key(fig)
-    return Picture(image(figure_png(fig), 740, "The states with f below C*, counted by g"))
+    return Picture(fig)
 
 
 def plot_nodes_against_depth(
@@ -207,14 +196,6 @@ def _below(problem: Problem, space: StateSpace, g: np.ndarray, h: Heuristic) -> 
     f = g + estimates(h, problem, space.states, exact=g.dtype == object)
     best = np.full(len(f), space.h_star[space.index[problem.initial]], dtype=f.dtype)
     return np.flatnonzero(exceeds(best, f))
-
-
-def _on_map(route: Any, groups: list[list[State]]) -> list[str]:
-    if is_labelled(route):
-        drawing = GraphDrawing.of(route)
-        return [drawing.svg(dict.fromkeys(states, "expanded")) for states in groups]
-    picture = MapPicture(route, 440 if len(groups) < 3 else 290)
-    return [image(picture.png({"expanded": states}), picture.width) for states in groups]
 
 
 def _expanded(problem: Problem, start: State, h: Heuristic, bar: Progress) -> int:

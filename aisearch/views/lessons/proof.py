@@ -1,9 +1,10 @@
-"""The proof that A* is optimal, line by line, on the frontier of a real search."""
+"""Lesson 4: the proof that A* is optimal, line by line, on the frontier of a real search."""
 
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 import ipywidgets as widgets
+from matplotlib.axes import Axes
 
 from aisearch.search.best_first import astar
 from aisearch.search.heuristic import HeuristicLike, as_heuristic
@@ -12,22 +13,27 @@ from aisearch.search.result import Result
 from aisearch.search.trace import Trace, TraceNode
 from aisearch.search.wording import label, number_text
 from aisearch.views.display import View, controls_row
-from aisearch.views.draw.counterexamples import verdict
-from aisearch.views.draw.graphs import GraphDrawing
-from aisearch.views.lessons.heuristic_sliders import cheapest_on_small_graph
-from aisearch.views.markup import legend, paragraph, row, table
+from aisearch.views.draw.canvas import Canvas, entitle
+from aisearch.views.draw.networks import NetworkDrawing
+from aisearch.views.lessons.heuristic_properties import cheapest_on_small_graph
+from aisearch.views.lessons.readouts import TABLE_ROW, Verdict, show_table, show_verdicts
+from aisearch.views.markup import shorten
 from aisearch.views.steps.player import Player
 
-SHOWN_NODES = 9
+SHOWN_NODES = 7
 KEYS = {
     "path": "a cheapest path, to A",
     "current": "n",
-    "bad": "B",
+    "bad": "B, and its costlier way",
     "frontier": "frontier",
     "expanded": "expanded",
 }
 
-Line = tuple[bool | None, str, str]  # whether it holds, the claim, and why
+LINE_NEWS = (
+    "Line 1 compares n with A, the goal at the end of n's cheapest path.",
+    "Line 2 compares A with B, the goal at the end of the costlier path.",
+    "Line 3 puts the two together, and compares n with B.",
+)
 
 
 class Frame(NamedTuple):
@@ -37,7 +43,7 @@ class Frame(NamedTuple):
     news: str
     n: TraceNode | None = None
     rival: TraceNode | None = None  # B
-    lines: tuple[Line, ...] = ()
+    lines: tuple[Verdict, ...] = ()
 
 
 def optimality_proof(route: Any, h: HeuristicLike = None) -> View:
@@ -46,35 +52,37 @@ def optimality_proof(route: Any, h: HeuristicLike = None) -> View:
     The second slider scales h: at 0 this is uniform cost, and past h* the first line fails.
     Moving it jumps to the whole proof, so that its effect shows at once.
     """
-    best, estimate = cheapest_on_small_graph(route), as_heuristic(h, route).checked()
+    best, estimate = cheapest_on_small_graph(route), as_heuristic(h, route)
     if estimate(route.goal):
         raise ValueError("The proof needs a heuristic that is 0 at the goal.")
-    drawing, player, out = GraphDrawing.of(route), Player(1, interval=1800), widgets.HTML()
     percent = widgets.IntSlider(100, max=150, step=10, description="Per cent of h")
+    player, canvas, picture = Player(0, interval=1800), Canvas(), widgets.HTML()
+    drawing = NetworkDrawing.of(canvas.panel(540, 440), route)
+    table = canvas.panel(340, SHOWN_NODES * TABLE_ROW)
+    lines = canvas.panel(340, 270, "The proof", under=table)
+    canvas.key(KEYS)
     trace: Any = None
     frames: list[Frame] = []
 
     def search() -> None:
         nonlocal trace, frames
-        scale = percent.value
+        scale, opening = percent.value, not frames
         trace = astar(route, lambda s: scale and estimate(s) * scale / 100, trace=True).trace
         frames = proof_frames(trace, best)
-        player.reset(len(frames) - 1, fullest())
+        fullest = max(range(len(frames)), key=lambda number: (len(frames[number].lines), number))
+        player.reset(len(frames) - 1, 0 if opening else fullest)
         update()
 
-    def fullest() -> int:
-        """The last frame that holds the most lines of the proof."""
-        return max(range(len(frames)), key=lambda number: (len(frames[number].lines), number))
-
     def update() -> None:
-        out.value = _html(drawing, trace, best, frames[min(player.value, len(frames) - 1)])
+        frame = frames[min(player.value, len(frames) - 1)]
+        canvas.say(frame.news)
+        _show_frontier(drawing, table, trace, best, frame)
+        show_verdicts(lines, frame.lines, under=True)
+        picture.value = canvas.svg()
 
-    def still() -> str:
-        return _html(drawing, trace, best, frames[fullest()])
-
-    view = View([player.widget, controls_row(percent), out], still)
+    player.widget.layout.flex = "1 1 480px"
+    view = View([controls_row(player.widget, percent), picture], figure=lambda: canvas)
     view.watch(search, percent)
-    player.slider.value = 0
     view.watch(update, player.slider)
     return view
 
@@ -103,7 +111,9 @@ def proof_frames(trace: Trace, best: Result) -> list[Frame]:
         else:
             news += f" B is on the frontier: a path to the goal that costs {number_text(rival.g)}."
         first = len(lines) if rival is None or argued == (n, rival) else 1
-        frames += [Frame(number, news, n, rival, lines[:k]) for k in range(first, len(lines) + 1)]
+        for said in range(first, len(lines) + 1):
+            words = news if said == first else LINE_NEWS[said - 2]
+            frames.append(Frame(number, words, n, rival, lines[:said]))
         argued = n, rival
     return frames
 
@@ -123,7 +133,7 @@ def _ancestor_of_best(trace: Trace, step: int, best: Result) -> TraceNode:
 
 def _argument(
     problem: Any, n: TraceNode, rival: TraceNode | None, optimum: float
-) -> tuple[Line, ...]:
+) -> tuple[Verdict, ...]:
     name, best = label(problem, n.state), number_text(optimum)
     exists = True, "n is on the frontier", f"n is {name}, on a cheapest path to the goal."
     if rival is None:
@@ -146,24 +156,30 @@ def _argument(
     )
 
 
-def _html(drawing: GraphDrawing, trace: Trace, best: Result, frame: Frame) -> str:
+def _show_frontier(
+    drawing: NetworkDrawing, table: Axes, trace: Trace, best: Result, frame: Frame
+) -> None:
     frontier = trace.frontier(frame.step)
-    marked = {frame.n: ("current", " (n)"), frame.rival: ("bad", " (B)")}
-    shown = [node for at, node in enumerate(frontier) if at < SHOWN_NODES or node in marked]
-    roles = {step.node.state: "expanded" for step in trace.steps[1 : frame.step + 1]}
-    roles |= {node.state: marked[node][0] if node in marked else "frontier" for node in frontier}
-    lines = [
+    marked = {node: role for node, role in ((frame.n, "current"), (frame.rival, "bad")) if node}
+    layers = {
+        "expanded": [step.node.state for step in trace.steps[1 : frame.step + 1]],
+        "frontier": [node.state for node in frontier],
+    } | {role: [node.state] for node, role in marked.items()}
+    costlier = [node.state for node in frame.rival.lineage()] if frame.rival else []
+    detour = set(pairwise(costlier)) - set(pairwise(best.path))
+    notes = {node.state: f"f={number_text(node.f)}" for node in frontier}
+    drawing.show(layers, best.path, notes, {"bad": detour})
+
+    others = [node for node in frontier if node not in marked][: SHOWN_NODES - len(marked)]
+    shown = [node for node in frontier if node in marked or node in others]
+    letters = {frame.n: " (n)", frame.rival: " (B)"}
+    rows = [
         (
-            label(trace.problem, node.state) + (marked[node][1] if node in marked else ""),
-            *map(number_text, (node.g, node.h, node.f)),
+            shorten(label(trace.problem, node.state), 16) + letters.get(node, ""),
+            "{} + {} = {}".format(*map(number_text, (node.g, node.h, node.f))),
         )
         for node in shown
     ]
-    tints = [marked[node][0] if node in marked else None for node in shown]
-    more = len(frontier) - len(shown)
-    picture = row(
-        drawing.svg(roles, dict.fromkeys(pairwise(best.path), "path")) + legend(KEYS),
-        table(("frontier", "g", "h", "f"), lines, tints)
-        + paragraph(f"and {more} more") * (more > 0),
-    )
-    return picture + paragraph(frame.news) + "".join(verdict(*line) for line in frame.lines)
+    more = f" ({len(shown)} of {len(frontier)} shown)" * (len(shown) < len(frontier))
+    entitle(table, f"Frontier: g + h = f{more}")
+    show_table(table, rows, [marked.get(node) for node in shown])

@@ -1,14 +1,15 @@
-"""The widgets of lessons 1 and 2."""
+"""The widgets of lesson 1."""
 
 import re
 
 import pytest
+from shown import words
 
-from aisearch import Pancakes, branch_and_bound, examples, hill_climbing, views
+from aisearch import branch_and_bound, examples, hill_climbing, views
 
 
 def shown(view):
-    return " ".join(re.sub(r"<[^>]*>", " ", view.html()).split())
+    return words(view.html())
 
 
 def test_flipping_two_bits_finds_the_optimum():
@@ -39,15 +40,12 @@ def test_a_bound_that_nothing_beats_ends_without_a_split():
     assert "No solution is below the bound of 2" in shown(view)
 
 
-def test_a_reader_without_a_kernel_sees_the_outcome():
-    def stored(view):
-        return view._repr_mimebundle_()["text/html"]
-
-    climb = hill_climbing(examples.partition(), trace=True)
-    proof = branch_and_bound(examples.partition(), trace=True)
-    assert "a local minimum" in stored(views.replay_partition(climb))
-    assert "010000111110" in stored(views.replay_partition(proof))
-    assert "True cost" in stored(views.grid_estimates(examples.maze("cup")))
+def test_the_figure_is_the_present_frame(tmp_path):
+    view = views.replay_partition(hill_climbing(examples.partition(), trace=True))
+    view.control("Step").value = view.control("Step").max
+    view.figure.save(tmp_path / "end.svg")
+    saved = words((tmp_path / "end.svg").read_text(encoding="utf-8"))
+    assert "a local minimum" in saved and "000000111111" in saved and "edge between groups" in saved
 
 
 def test_a_climb_is_told_step_by_step():
@@ -61,25 +59,7 @@ def test_a_climb_is_told_step_by_step():
     assert "ends at F = 2" in told[-1]
 
 
-def test_pancakes_flip_and_undo():
-    view = views.flip_pancakes(Pancakes([2, 3, 1]))
-    assert "from here 5" in shown(view)
-    for name in ("Undo", "Flip 3", "Undo", "Flip 2", "Flip 3"):
-        view.control(name).click()
-    assert "Sorted for 5. The least possible is 5." in shown(view)
-
-
-@pytest.mark.parametrize(("choice", "corner"), [(0, "11"), (1, "8.5"), (2, "11")])
-def test_grid_estimates(choice, corner):
-    view = views.grid_estimates(examples.maze("cup"))
-    view.controls()[0].index = choice
-    assert shown(view).split()[0] == corner
-    assert ("15" in shown(view).split()) == (choice == 2)
-
-
-@pytest.mark.parametrize(
-    "name", ["flip_bits", "replay_partition", "flip_pancakes", "grid_estimates"]
-)
+@pytest.mark.parametrize("name", ["flip_bits", "replay_partition"])
 def test_the_wrong_problem_is_refused(name):
     with pytest.raises(ValueError, match=name):
         getattr(views, name)(examples.romania())

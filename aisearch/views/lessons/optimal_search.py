@@ -1,4 +1,4 @@
-"""Graph partition: a split whose bits flip, and a search for the best one."""
+"""Lesson 1, graph partition: a split whose bits flip, and a search for the best one."""
 
 import math
 from functools import partial
@@ -10,36 +10,63 @@ from aisearch.search.result import Result
 from aisearch.search.trace import Step
 from aisearch.search.wording import number_text
 from aisearch.views.display import View, controls_row
-from aisearch.views.draw.graphs import GraphDrawing
+from aisearch.views.draw.canvas import Canvas
+from aisearch.views.draw.networks import NetworkDrawing
 from aisearch.views.draw.palette import FILL, INK, SERIES
-from aisearch.views.draw.pictures import partition_svg
-from aisearch.views.markup import paragraph, row, stats
+from aisearch.views.draw.routes import partition_keys, show_partition
+from aisearch.views.lessons.readouts import STATS_ROW, show_stats
+from aisearch.views.markup import shorten
 from aisearch.views.steps.player import Player
+from aisearch.watching import WatchedTrace
+
+
+class SplitPicture:
+    """The graph in its groups, beside the parts of F."""
+
+    def __init__(self, problem: GraphPartition) -> None:
+        self.problem, self.canvas, self.widget = problem, Canvas(), widgets.HTML()
+        self.drawing = NetworkDrawing(self.canvas.panel(560, 400), problem.graph, None)
+        self.numbers = self.canvas.panel(310, 3 * STATS_ROW)
+        self.canvas.key(partition_keys(problem), lines=["bad"])
+
+    def show(self, state: Groups, tally: dict[str, str] | None = None) -> None:
+        problem = self.problem
+        if problem.is_complete(state):
+            parts = {
+                "difference in size": problem.imbalance(state),
+                "cross edges": problem.cross_edges(state),
+                "F(u)": problem.value(state),
+            }
+        else:
+            parts = {"lower bound on F": problem.lower_bound(state)}
+        show_partition(self.drawing, problem, state)
+        show_stats(self.numbers, {"state u": shorten(problem.label(state), 24)}, parts, tally or {})
+        self.widget.value = self.canvas.svg()
 
 
 def flip_bits(problem: GraphPartition) -> View:
     """A button for each vertex, which moves it to the next group, and F as it changes."""
     if not isinstance(problem, GraphPartition):
         raise ValueError("flip_bits takes a GraphPartition.")
-    drawing, state = GraphDrawing(problem.graph, None), list(problem.initial)
+    picture, state = SplitPicture(problem), list(problem.initial)
     buttons = [
         widgets.Button(description=str(vertex), layout={"width": "auto", "min_width": "44px"})
         for vertex in problem.vertices
     ]
-    picture = widgets.HTML()
 
     def show() -> None:
         for button, group in zip(buttons, state, strict=True):
             button.style.button_color = FILL[f"group{group % len(SERIES)}"]
             button.style.text_color = INK
-        picture.value = _split(problem, drawing, tuple(state))
+        picture.show(tuple(state))
 
     def flip(index: int) -> None:
         state[index] = (state[index] + 1) % problem.parts
         show()
 
     bits = widgets.HBox(buttons, layout={"flex_flow": "row wrap"})
-    view = View([controls_row(widgets.Label("Move a vertex:"), bits), picture])
+    controls = controls_row(widgets.Label("Move a vertex:"), bits)
+    view = View([controls, picture.widget], figure=lambda: picture.canvas)
     view.watch(show)
     for index, button in enumerate(buttons):
         view.on_click(button, partial(flip, index))
@@ -50,59 +77,37 @@ def replay_partition(result: Result) -> View:
     """Step through a traced `hill_climbing` or `branch_and_bound` on a `GraphPartition`."""
     if not isinstance(getattr(result, "problem", None), GraphPartition) or result.trace is None:
         raise ValueError("replay_partition takes a search on a GraphPartition, with trace=True.")
+    if isinstance(result.trace, WatchedTrace):
+        raise ValueError("Your own search's bounds cannot be seen. Replay it with step_through.")
     problem, steps = result.problem, result.trace.steps
-    drawing, picture = GraphDrawing(problem.graph, None), widgets.HTML()
-    climbing = result.trace.style == "climbing"
-    last = len(steps) - climbing  # branch and bound has one more frame, for its conclusion
-    player = Player(last)
+    picture, climbing = SplitPicture(problem), result.trace.style == "climbing"
+    player = Player(len(steps) - climbing)  # branch and bound has one more frame, to conclude
 
-    def frame(number: int) -> str:
+    def frame(number: int) -> tuple[str, Groups, dict[str, str]]:
         if number == len(steps):
-            return _conclusion(result, drawing)
+            tally = {"nodes generated": f"{result.generated:,}"}
+            if not result.solved:
+                return result.reason, problem.root, tally
+            words = "Every split has been scored or pruned, so none beats this one"
+            return f"{words}: F = {result.value}.", result.state, tally
         step = steps[number]
         if climbing:
-            words = _climb_sentence(problem, step)
-            return paragraph(words) + _split(problem, drawing, step.node.state)
+            return _climb_sentence(problem, step), step.node.state, {}
         best = step.node.f if step.kind == "goal" else step.bound
         tally = {
             "best F so far": "none" if best in (None, math.inf) else number_text(best or 0),
             "nodes generated": f"{number + 1:,}",
         }
-        words = _bound_sentence(problem, step)
-        return paragraph(words) + _split(problem, drawing, step.node.state, stats(tally))
+        return _bound_sentence(problem, step), step.node.state, tally
 
-    def still() -> str:
-        """The start of a climb, or the last pruning; and then the end."""
-        return frame(0 if climbing else last - 1) + frame(last)
+    def show() -> None:
+        words, state, tally = frame(player.value)
+        picture.canvas.say(words)
+        picture.show(state, tally)
 
-    view = View([player.widget, picture], still)
-    view.watch(lambda: setattr(picture, "value", frame(player.value)), player.slider)
+    view = View([player.widget, picture.widget], figure=lambda: picture.canvas)
+    view.watch(show, player.slider)
     return view
-
-
-def _conclusion(result: Result, drawing: GraphDrawing) -> str:
-    if not result.solved:
-        return paragraph(result.reason)
-    words = f"Every split has been scored or pruned, so none beats this one: F = {result.value}."
-    tally = stats({"nodes generated": f"{result.generated:,}"})
-    return paragraph(words) + _split(
-        result.problem, drawing, result.problem.state(result.state), tally
-    )
-
-
-def _split(problem: GraphPartition, drawing: GraphDrawing, state: Groups, more: str = "") -> str:
-    if problem.is_complete(state):
-        figures = {
-            "difference in size": problem.imbalance(state),
-            "cross edges": problem.cross_edges(state),
-            "F(u)": problem.value(state),
-        }
-    else:
-        figures = {"lower bound on F": problem.lower_bound(state)}
-    return row(
-        partition_svg(problem, drawing, state),
-        stats({"state u": problem.label(state)}) + stats(figures) + more,
-    )
 
 
 def _climb_sentence(problem: GraphPartition, step: Step) -> str:

@@ -1,0 +1,149 @@
+"""Lesson 3: searches race on a grid whose walls the reader edits."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import ipywidgets as widgets
+import numpy as np
+
+from aisearch import examples
+from aisearch.domains.grids import GridMap, GridRoute
+from aisearch.search.best_first import astar, greedy, uniform_cost
+from aisearch.search.result import NO_PATH
+from aisearch.search.wording import number_text
+from aisearch.views.display import View
+from aisearch.views.draw.canvas import WIDTH, Canvas, entitle, wipe
+from aisearch.views.draw.palette import FAINT, LINE, PAPER
+from aisearch.views.draw.routes import ENDS, SEARCHED, route_drawing
+from aisearch.views.lessons.readouts import STATS_ROW, show_stats
+from aisearch.views.markup import titled
+from aisearch.views.steps.player import Player
+from aisearch.views.steps.replay import trace_of
+from aisearch.watching import WatchedTrace, watch
+
+Search = Callable[..., Any]
+
+RUNNERS: dict[Search, str] = {
+    uniform_cost: "Uniform cost: f = g",
+    greedy: "Greedy: f = h",
+    astar: "A*: f = g + h",
+}
+MOST_LANES = 4
+MOST_CELLS = 1000  # each is a button
+CELL = 20
+
+# Buttons take their colours from the theme, and a wall must look the same in every theme.
+WALL_STYLE = f"""<style>
+.aisearch-walls {{ background: {PAPER}; width: max-content }}
+.aisearch-walls .jupyter-button {{
+  width: auto; height: {CELL}px; margin: 0; padding: 0; line-height: {CELL}px;
+  font-weight: bold; color: {PAPER}; background: {PAPER}; box-shadow: none; outline: none;
+  border: 0.5px solid {FAINT}; border-radius: 0; opacity: 1 !important }}
+.aisearch-walls .jupyter-button.mod-active {{ background: {LINE["wall"]} !important }}
+.aisearch-walls .jupyter-button:enabled:not(.mod-active) {{ background: {PAPER} !important }}
+.aisearch-walls .jupyter-button.start {{ background: {LINE["start"]}; border-radius: 50% }}
+.aisearch-walls .jupyter-button.goal {{ background: {LINE["goal"]} }}
+</style>"""
+
+
+def race(route: GridRoute | None = None, *searches: Search) -> View:
+    """Searches race, expansion for expansion. A click on the upper grid builds or clears a wall.
+
+    They are uniform cost, greedy and A*, unless you name others. Your own are taken too.
+
+    >>> view = race(examples.maze("cup"), greedy, astar)
+    """
+    route = examples.maze("race") if route is None else route
+    if not isinstance(route, GridRoute) or route.map.free.size > MOST_CELLS:
+        raise ValueError(f"race takes a route on a grid of at most {MOST_CELLS:,} cells.")
+    if len(searches) > MOST_LANES:
+        raise ValueError(f"race takes up to {MOST_LANES} searches, not {len(searches)}.")
+    return Race(route, searches or list(RUNNERS))
+
+
+class Lane:
+    """One search's grid and score."""
+
+    def __init__(self, canvas: Canvas, search: Search, width: float) -> None:
+        self.search, self.ax = search, canvas.panel(width, 200)
+        self.score = canvas.panel(150, STATS_ROW - 6, under=self.ax)
+
+    def run(self, route: GridRoute) -> None:
+        # The limits keep a student's endless loop from holding up a click.
+        result = watch(self.search, route, max_expanded=5 * MOST_CELLS, timeout=2)
+        trace = trace_of(result)
+        self.result, self.watched = result, isinstance(trace, WatchedTrace)
+        self.fault = getattr(trace, "fault", "" if result.reason == NO_PATH else result.reason)
+        kinds = ("expand", "duplicate") if self.watched else ("expand",)
+        self.expansions = [step for step in trace.steps if step.kind in kinds]
+        wipe(self.ax)
+        entitle(self.ax, RUNNERS.get(self.search, result.algorithm))
+        self.drawing = route_drawing(self.ax, route)
+
+    def show(self, time: int) -> None:
+        done, result = self.expansions[:time], self.result
+        layers = {
+            "frontier": [node.state for step in done for node in step.generated],
+            "expanded": [step.node.state for step in done],
+        }
+        if time > len(self.expansions):
+            path = result.path
+            failure = "failed" if self.fault else "no path"
+            cost = number_text(round(result.cost, 1)) if result else failure
+        else:
+            layers["current"], cost = layers["expanded"][-1:], "…"
+            # Which path a student's search has in mind cannot be seen until it returns one.
+            lineage = done[-1].node.lineage() if done and not self.watched else []
+            path = [node.state for node in lineage]
+        self.drawing.show(layers, path)
+        show_stats(self.score, {"expanded": f"{len(done):,}", "cost": cost})
+
+
+class Race(View):
+    def __init__(self, route: GridRoute, searches: Sequence[Search]) -> None:
+        self.route, self.canvas, self.picture = route, Canvas(), widgets.HTML()
+        width = min(360, WIDTH // len(searches) - 14)
+        self.lanes = [Lane(self.canvas, search, width) for search in searches]
+        self.canvas.key(ENDS | {"current": "current"} | SEARCHED | {"path": "path"})
+        self.player = Player(0, "Step", interval=90)
+        advice = widgets.HTML(titled("Click a cell to build or clear a wall", WALL_STYLE))
+        rows = [advice, self._editor(), self.player.widget, self.picture]
+        super().__init__(rows, figure=lambda: self.canvas)
+        self.watch(self._run_searches, *self.walls)
+        self.watch(self._show, self.player.slider)
+
+    def _editor(self) -> widgets.GridBox:
+        shared = {"layout": widgets.Layout(), "style": widgets.ToggleButton().style}
+        ends = {self.route.goal: "goal", self.route.initial: "start"}
+        self.walls = []
+        for cell, free in np.ndenumerate(self.route.map.free):
+            wall = widgets.ToggleButton(
+                not free, tooltip=f"row {cell[0]}, column {cell[1]}", **shared
+            )
+            if cell in ends:
+                wall.description, wall.disabled = ends[cell][0].upper(), True
+                wall.add_class(ends[cell])
+            self.walls.append(wall)
+        columns = f"repeat({self.route.map.shape[1]}, {CELL}px)"
+        editor = widgets.GridBox(self.walls, layout={"grid_template_columns": columns})
+        editor.layout.margin = "0 2px 10px"
+        return editor.add_class("aisearch-walls")
+
+    def _run_searches(self) -> None:
+        old = self.route.map
+        free = np.reshape([wall.disabled or not wall.value for wall in self.walls], old.shape)
+        # A cleared wall has no terrain cost of its own, so it gets the cheapest.
+        costs = None if old.terrain is None else np.where(old.free, old.terrain, old.cheapest)
+        route = GridMap(free, old.moves, costs).route(self.route.initial, self.route.goal)
+        for lane in self.lanes:
+            lane.run(route)
+        self.canvas.say(" ".join(lane.fault for lane in self.lanes if lane.fault))
+        last, before = max(len(lane.expansions) for lane in self.lanes) + 1, self.player.value
+        self.player.reset(last, last if self.picture.value else 0)  # only an edit shows the finish
+        if self.player.value == before:  # a slider that moved has drawn its frame
+            self._show()
+
+    def _show(self) -> None:
+        for lane in self.lanes:
+            lane.show(self.player.value)
+        self.picture.value = self.canvas.svg()
