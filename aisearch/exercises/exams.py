@@ -1,28 +1,44 @@
 """Fresh problems to trace by hand, with their worked solutions."""
 
+import io
+import math
+import os
 import random
+import re
 from dataclasses import dataclass, replace
 from itertools import combinations, pairwise
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+import aisearch
 from aisearch import views
 from aisearch.domains.graphs import GraphRoute
 from aisearch.exercises.graphs import LETTERS, Digraph
-from aisearch.search.best_first import astar
 from aisearch.search.result import Result
-from aisearch.search.validation import one_of, whole_number
-from aisearch.search.wording import PLAIN_SIGNS
+from aisearch.search.validation import non_negative, one_of, whole_number
+from aisearch.search.wording import PLAIN_SIGNS, number_text
 from aisearch.views.markup import Picture, paragraph
 
 if TYPE_CHECKING:
     import pandas as pd
 
 SIZES = range(5, 21)
+MOST_DRAWS = 50_000
 HEURISTICS = ("consistent", "admissible", "inadmissible")
+TITLES = {
+    "uniform_cost": "uniform-cost search",
+    "greedy": "greedy best-first search",
+    "astar": "A*",
+    "weighted_astar": "weighted A*",
+    "ida_star": "IDA*",
+}
 TIE_RULES = {
     "low_g": "the smaller g, and then the state that has waited longest",
     "high_g": "the larger g, and then the state that has waited longest",
     "fifo": "the state that has waited longest",
+}
+REPEAT_RULES = {
+    "reopen": "even if the state was closed",
+    "skip": "unless the state was closed",
 }
 
 
@@ -33,6 +49,7 @@ class ExamProblem:
     question: str
     route: GraphRoute
     solution: Result  # traced, so that `views.step_through` can replay it
+    call: str  # the Python that gives `solution`
 
     @property
     def drawing(self) -> Picture:
@@ -40,16 +57,40 @@ class ExamProblem:
 
     @property
     def svg(self) -> str:
-        """The drawing as the text of an SVG file, for a printed paper."""
-        from aisearch.views.draw.graphs import GraphDrawing
-        from aisearch.views.draw.pictures import h_notes  # slow to import
-
-        return GraphDrawing.of(self.route).svg(notes=h_notes(self.route))
+        """The drawing as the text of an SVG file."""
+        file = io.StringIO()
+        self.drawing.figure.savefig(file, format="svg")
+        return file.getvalue()
 
     @property
     def table(self) -> "pd.DataFrame":
         """The open and closed lists after each step."""
         return views.worked_table(self.solution)
+
+    @property
+    def key(self) -> str:
+        """The worked solution as text, with the call that reproduces it."""
+        from tabulate import tabulate
+
+        table, widths = self.table, {"open": 26, "closed": 14}
+        if bounds := [number_text(each.bound) for each in self.solution.iterations]:
+            table = table.drop(columns=["open", "closed"])
+        cells = [[str(step), *map(unbroken, row)] for step, *row in table.itertuples()]
+        headers = ["step", *table]
+        steps = tabulate(cells, headers, maxcolwidths=list(map(widths.get, headers)))
+        path = " → ".join(self.solution.path)
+        answer = f"Key. Path: {path}, of cost {number_text(self.solution.cost)}."
+        answer += f" Bounds: {', '.join(bounds)}." if bounds else ""
+        return f"{answer}\n\n{steps}\n\nTo reproduce this key:\n\n{self.call}"
+
+    def save(self, question: str | os.PathLike[str], key: str | os.PathLike[str]) -> None:
+        """Write the question to one PDF file, and the key to another."""
+        from aisearch.exercises.homework.paper import write_pdf  # slow to import
+
+        if os.path.realpath(question) == os.path.realpath(key):
+            raise ValueError("The question and the key need a file each.")
+        write_pdf(question, self.route, unbroken(self.question).replace("\n", "\n\n"), size=10)
+        write_pdf(key, self.route, self.key, size=9, family="monospace")
 
     def __repr__(self) -> str:
         return self.question
@@ -58,47 +99,87 @@ class ExamProblem:
         return self.question.translate(PLAIN_SIGNS)
 
     def _repr_html_(self) -> str:
-        lines = "".join(map(paragraph, self.question.splitlines()))
+        lines = "".join(map(paragraph, unbroken(self.question).splitlines()))
         return Picture(lines + self.drawing.html)._repr_html_()
 
 
+def unbroken(text: str) -> str:
+    """No line break may part an edge or a state from its number."""
+    return re.sub(r"(?<=[^,;:]) (?=\(?\d)", "\N{NO-BREAK SPACE}", text)
+
+
 def exam_problem(
-    seed: int, size: int = 7, heuristic: str = "consistent", tie_break: str = "low_g"
+    seed: int | str,
+    size: int = 7,
+    heuristic: str = "consistent",
+    tie_break: str = "low_g",
+    *,
+    search: str = "astar",
+    weight: float = 2,
 ) -> ExamProblem:
-    """A problem for A* with `size` states. The same arguments always give the same problem.
+    """A problem with `size` states. The same arguments always give the same problem.
 
-    Each has a cheaper path to a frontier state, and a tie. The kind of heuristic shows in the
-    search: one that is only "admissible" makes A* reopen a state, and an "inadmissible" one makes
-    it miss the cheapest path.
+    `search` is "uniform_cost", "greedy", "astar", "weighted_astar" (with `weight`) or "ida_star".
+    The kind of heuristic shows in A*: one that is only "admissible" makes it reopen a state, and
+    an "inadmissible" one makes it miss the cheapest path.
 
-    >>> exam_problem(1, heuristic="admissible").solution.reopened > 0
+    >>> exam_problem("resit", heuristic="admissible").solution.reopened > 0
     True
     """
-    rng = random.Random(whole_number(seed, "seed"))
-    if whole_number(size, "size") not in SIZES:
-        raise ValueError(f"size is {size}; an exam problem has {SIZES[0]} to {SIZES[-1]} states.")
-    one_of(heuristic, HEURISTICS, "heuristic")
-    one_of(tie_break, TIE_RULES, "tie_break")
-    positions = _positions(size)
-    while True:
+    seed = seed if isinstance(seed, str) else whole_number(seed, "seed")
+    one_of(heuristic, HEURISTICS[:1] if search == "uniform_cost" else HEURISTICS, "heuristic")
+    options: dict[str, Any] = {"tie_break": one_of(tie_break, TIE_RULES, "tie_break")}
+    arguments = f"{seed!r}, {size}, {heuristic!r}, {tie_break!r}, search={search!r}"
+    title = TITLES[one_of(search, TITLES, "search")]
+    if search == "weighted_astar":
+        if not 1 < non_negative(weight, "weight") < math.inf:
+            raise ValueError(f"weight is {weight}; it must be finite and above 1.")
+        options["weight"] = weight
+        title, arguments = f"{title} with W = {weight:g}", f"{arguments}, weight={weight}"
+    if search == "ida_star":
+        options = {}
+
+    rng, positions = random.Random(seed), _positions(size)
+    for _ in range(MOST_DRAWS):
         graph = _with_h(rng, _columns_joined(rng, positions), heuristic)
         if graph is None:
             continue
+        graph = replace(graph, h={}) if search == "uniform_cost" else graph
         route = graph.route(positions)
-        solution = astar(route, tie_break=tie_break, trace=True)
-        if _is_instructive(graph, solution, heuristic):
+        solution = getattr(aisearch, search)(route, **options, trace=True)
+        if _is_instructive(graph, search, solution, heuristic):
             break
-    question = (
-        "Run A* from S to G. Show the open and closed lists after each step, and give the path "
-        "and its cost.\nGenerate successors in alphabetical order. A cheaper path to a state "
-        "replaces the old one and joins the open list afresh, even if the state was closed. "
-        f"Among equal f, take {TIE_RULES[tie_break]}.\nThe graph: {graph.instance().text}."
+    else:
+        raise ValueError(f"No problem of size {size} shows what {title} does. Change either.")
+
+    keywords = "".join(f"{name}={value!r}, " for name, value in options.items())
+    call = (
+        f"from aisearch import exam_problem, {search}\nproblem = exam_problem(\n    {arguments})\n"
+        f"{search}(problem.route, {keywords}trace=True)"
     )
-    return ExamProblem(question, route, solution)
+    question = f"Run {title} from S to G. {_task(solution, tie_break)}\n"
+    return ExamProblem(f"{question}The graph: {graph.instance().text}.", route, solution, call)
+
+
+def _task(solution: Result, tie_break: str) -> str:
+    if solution.duplicates is None:
+        return (
+            "For each iteration, give the bound and each node visited, with its f. Then give the "
+            "path and its cost.\nVisit successors in alphabetical order. Cut off a node whose f "
+            "exceeds the bound, even if it is G."
+        )
+    return (
+        "Show the open and closed lists after each step, and give the path and its cost.\n"
+        "Generate successors in alphabetical order. A cheaper path to a state replaces the old one "
+        f"and joins the open list afresh, {REPEAT_RULES[solution.duplicates]}. "
+        f"Among equal f, take {TIE_RULES[tie_break]}."
+    )
 
 
 def _positions(size: int) -> dict[str, tuple[float, float]]:
     """The start, up to four columns of states, and the goal."""
+    if whole_number(size, "size") not in SIZES:
+        raise ValueError(f"size is {size}; an exam problem has {SIZES[0]} to {SIZES[-1]} states.")
     between, count = size - 2, min(size // 3, 4)
     ends = [between * column // count for column in range(count + 1)]
     columns = ["S", *(LETTERS[start:end] for start, end in pairwise(ends)), "G"]
@@ -139,14 +220,23 @@ def _with_h(rng: random.Random, graph: Digraph, kind: str) -> Digraph | None:
     return graph if kind == "consistent" or graph.inconsistent else None
 
 
-def _is_instructive(graph: Digraph, solution: Result, kind: str) -> bool:
-    trace = solution.trace
+def _is_instructive(graph: Digraph, search: str, solution: Result, kind: str) -> bool:
+    """Does the problem show what sets this search apart, in about a step for each state?"""
+    trace, size = solution.trace, len(graph.states)
     assert trace is not None
-    if kind == "admissible" and not solution.reopened:
+    must_miss = kind == "inadmissible" or search == "greedy"
+    if must_miss and solution.cost == graph.h_star["S"]:
         return False
-    if kind == "inadmissible" and solution.cost == graph.h_star["S"]:
+    if search == "ida_star":
+        return len(solution.iterations) in (3, 4) and size <= solution.expanded <= 2 * size
+    least = size / 2 if search in ("uniform_cost", "astar") else min(size / 2, 5)
+    if not least <= solution.expanded <= size + 2:
         return False
-    if not len(graph.states) / 2 <= solution.expanded <= len(graph.states) + 2:
+    if search == "greedy":
+        return True
+    if search == "astar" and kind == "admissible" and not solution.reopened:
+        return False
+    if search == "weighted_astar" and solution.expanded >= aisearch.astar(graph.route()).expanded:
         return False
     frontiers = (trace.frontier(step) for step in range(len(trace) - 1))
     tied = any(len(nodes) > 1 and nodes[0].f == nodes[1].f for nodes in frontiers)
