@@ -4,6 +4,7 @@ import argparse
 import io
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 
 from aisearch.course import lab
 from aisearch.exercises.grading import command as grade
@@ -29,6 +30,13 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 130
 
 
+def _export(arguments: argparse.Namespace) -> int:
+    from aisearch.course.export import export
+
+    export(arguments.notebooks, arguments.output)
+    return 0
+
+
 def _cache(arguments: argparse.Namespace) -> int:
     from aisearch.heuristics.table_cache import cache_folder, cached_tables, clear_cache
 
@@ -49,6 +57,11 @@ def _parser() -> argparse.ArgumentParser:
     opening = commands.add_parser("lab", help="put the lessons in a folder and open them")
     lab.add_arguments(opening)
     opening.set_defaults(run=lab.run)
+
+    export = commands.add_parser("export", help="run notebooks and make a static site of them")
+    export.add_argument("notebooks", nargs="*", type=Path, help="the course, if none is named")
+    export.add_argument("-o", "--output", type=Path, required=True, metavar="FOLDER")
+    export.set_defaults(run=_export)
 
     grading = commands.add_parser("grade", help="grade a class's notebooks")
     grade.add_arguments(grading)

@@ -3,14 +3,18 @@
 import json
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from os import PathLike
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import ipywidgets as widgets
 from IPython.display import display
 
 from aisearch.search.progress import bar_display
+from aisearch.search.validation import one_of
 from aisearch.views.draw.palette import FAINT, FILL, INK
-from aisearch.views.markup import Picture, image, paragraph, row
+from aisearch.views.markup import Picture, image, paragraph, plain, row
+from aisearch.views.saving import PAGE, save_gif, slider_html
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -19,6 +23,7 @@ WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 DISPLAYS = (widgets.HTML, widgets.HTMLMath, widgets.Label, widgets.Image, widgets.FloatProgress)
 
 SLIDERS = (widgets.IntSlider, widgets.FloatSlider, widgets.SelectionSlider)
+FILE_KINDS = (".png", ".svg", ".pdf", ".gif", ".html")
 NOTE = "This is a picture. For the controls, choose Run All Cells in the Run menu."
 NOTE_HTML = f'<div style="font-size:12px;font-style:italic">{NOTE}</div>'
 # JupyterLab shows a saved widget whose kernel has gone as an error, and ignores its still. So a
@@ -117,6 +122,28 @@ class View:
         """What the view shows now, without its controls."""
         return _html(self.widget)
 
+    def page(self) -> str:
+        """`html()` under a copy of the main slider, which works in a browser with no Python."""
+        return slider_html(self.main_slider, self.html)
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write this frame as .png, .svg or .pdf, or the main slider's frames as .gif or .html."""
+        from aisearch.views.draw.figures import save_figure
+
+        if not isinstance(path, str | PathLike):
+            raise ValueError('save takes the name of a file, such as "search.gif".')
+        path = Path(path)
+        kind = one_of(path.suffix.lower(), FILE_KINDS, "The file's ending")
+        if kind == ".html":
+            page = PAGE.format(title=plain(path.stem), style="", body=self.page())
+            path.write_text(page, encoding="utf-8")
+        elif kind != ".gif":
+            save_figure(self.figure, path)
+        elif self.main_slider is None:
+            raise ValueError("This view has no slider to make a GIF of. Save it as .png.")
+        else:
+            save_gif(self.main_slider, lambda: self.figure, path)
+
     def _run(self, callback: Callable[[], object]) -> None:
         """Jupyter sends a callback's bars and errors to a log that no student looks at."""
         self._status.value = self._doing
@@ -125,6 +152,7 @@ class View:
             callback()
         except KeyboardInterrupt:
             self._status.value = paragraph("Stopped.")
+            raise
         except Exception as error:
             style = f"background-color:{FILL['bad']};color:{INK};padding:2px 10px;border-radius:6px"
             words = paragraph(f"{type(error).__name__}: {error}")
