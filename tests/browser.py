@@ -19,8 +19,8 @@ from playwright.sync_api import expect, sync_playwright
 
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "chrome"))), None)
 QUIET_CHROMIUM = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
-PATIENCE = 300  # seconds
-expect.set_options(timeout=60_000)
+PATIENCE = 90  # seconds
+expect.set_options(timeout=1000 * PATIENCE)
 # The marks of a test that uses the fixture `lab`. On CI a missing browser is a failure.
 IN_BROWSER = [
     pytest.mark.skipif(not (CHROMIUM or os.environ.get("CI")), reason="needs Chromium"),

@@ -14,6 +14,7 @@ from aisearch.views.display import NOTE, WIDGET_VIEW
 pytestmark = IN_BROWSER
 
 IMPORTS = "from aisearch import astar, examples, views"
+LIVE = ".jp-OutputArea-output > .aisearch-view:visible"
 PICTURES_LOAD = """[...document.querySelectorAll(".jp-OutputArea img")]
     .every(image => image.naturalWidth)"""
 
@@ -22,7 +23,7 @@ def run(lab, *cells):
     """Run the cells in a new notebook, and return the last view on the page."""
     lab.open([IMPORTS, *cells])
     lab.run_all()
-    return lab.page.locator(".aisearch-view").last
+    return lab.page.locator(LIVE).last
 
 
 def drag(page, slider, *shares):
@@ -93,6 +94,8 @@ view"""
     expect(view).to_contain_text(re.compile(r"Counting.* \d\d/10000"))
     lab.page.evaluate("window.jupyterapp.commands.execute('notebook:interrupt-kernel')")
     expect(outputs).to_have_text("Stopped. Begin", use_inner_text=True)
+    view.get_by_role("button").click()
+    expect(view).to_contain_text("Counting")  # the view still answers
 
 
 def test_a_stored_lesson_shows_its_pictures_and_folds_its_answers(lab):
@@ -132,10 +135,25 @@ def test_a_solved_lesson_earns_full_marks_and_its_widgets_live(lab, first_day, s
     _, views = first_day(source)
     assert views >= 2
     outputs = lab.page.locator(".jp-OutputArea-output")
-    expect(outputs.locator("> .aisearch-view:visible")).to_have_count(views)
+    expect(lab.page.locator(LIVE)).to_have_count(views)
     expect(outputs.locator(".aisearch-still:visible")).to_have_count(0)
     expect(outputs.get_by_role("alert")).to_have_count(0)
     expect(outputs.locator(".jupyter-widgets-error-widget")).to_have_count(0)
+
+
+@pytest.mark.parametrize("source", build.SOURCES, ids=lambda source: source.stem)
+def test_jupyterlabs_default_export_keeps_every_drawing(lab, first_day, source):
+    name, _ = first_day(source)
+    cells = nbformat.read(lab.folder / name, 4).cells
+    bundles = [output.get("data", {}) for cell in cells for output in cell.get("outputs", [])]
+    # It escapes the tags of HTML, so only an output that is an image survives.
+    assert not [data for data in bundles if re.search("<svg|<img", data.get("text/html", ""))]
+    if source == build.SOURCES[2]:  # an export takes seconds
+        address = f"{lab.address}/nbconvert/html/{name}?sanitize_html=true&token={lab.token}"
+        page = lab.page.request.get(address, timeout=0).text()
+        drawings = sum("image/png" in data for data in bundles)
+        assert len(re.findall('<img [^>]*src="data:image/png', page)) == drawings > 5
+        assert not re.search("&lt;(img|svg)", page)
 
 
 def test_after_a_restart_every_lesson_shows_yesterdays_pictures(lab, first_day):
@@ -162,5 +180,5 @@ def test_on_the_second_day_the_score_is_not_false_and_the_note_can_be_obeyed(lab
     assert not re.search(r"\b0 of|not attempted|Error", said)
 
     lab.run_all()
-    expect(lab.page.locator(".aisearch-view:visible")).to_have_count(views)
+    expect(lab.page.locator(LIVE)).to_have_count(views)
     expect(lab.page.locator(".aisearch-still:visible")).to_have_count(0)

@@ -25,6 +25,7 @@ def execute(notebook: NotebookNode, folder: Path, allow_errors: bool = False) ->
         timeout=CELL_SECONDS,
         store_widget_state=False,
         record_timing=False,
+        extra_arguments=["--log-level=ERROR"],
     ).execute(cwd=folder, cleanup_kc=True)
     for cell in notebook.cells:
         if cell.cell_type == "code":
