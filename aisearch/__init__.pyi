@@ -28,6 +28,9 @@ from .search.best_first import best_first as best_first
 from .search.best_first import greedy as greedy
 from .search.best_first import uniform_cost as uniform_cost
 from .search.best_first import weighted_astar as weighted_astar
+from .search.blind import breadth_first as breadth_first
+from .search.blind import depth_first as depth_first
+from .search.blind import iterative_deepening as iterative_deepening
 from .search.branch_and_bound import branch_and_bound as branch_and_bound
 from .search.heuristic import Heuristic as Heuristic
 from .search.heuristic import declare_consistent as declare_consistent

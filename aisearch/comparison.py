@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Callable, Mapping
+from functools import partial
 from numbers import Integral
 from typing import Any
 
 import pandas as pd
-from joblib import Parallel, delayed
+from joblib import Parallel, delayed, wrap_non_picklable_objects
+from joblib.parallel import get_active_backend
 from scipy.optimize import brentq
 
 from aisearch.search.progress import progress_bar
@@ -45,14 +47,16 @@ def compare(problems: Any, solvers: Any, n_jobs: int | None = None) -> pd.DataFr
             raise ValueError(
                 f"The solver {brief(name)} is {brief(solver)}, not a function of a problem."
             )
+    wrap = partial(wrap_non_picklable_objects, keep_wrapper=False)  # some back ends only pickle
     runs = [
-        delayed(_row)(problem_name, problem, solver_name, solver)
+        delayed(wrap(partial(_row, problem_name, problem, solver_name, solver)))()
         for problem_name, problem in _named(problems, "problems").items()
         for solver_name, solver in named_solvers.items()
     ]
     if n_jobs is not None and n_jobs > len(runs) > 1:
         n_jobs = len(runs)  # joblib starts every process, needed or not
-    rows = Parallel(n_jobs=n_jobs, return_as="generator")(runs)
+    streams = get_active_backend()[0].supports_return_generator
+    rows = Parallel(n_jobs=n_jobs, return_as="generator" if streams else "list")(runs)
     progress = progress_bar("Comparing", rows, total=len(runs), unit=" runs")
     return pd.DataFrame(list(progress), columns=COLUMNS)
 

@@ -12,7 +12,7 @@ from aisearch.domains.pancakes import Pancakes
 from aisearch.domains.partition import GraphPartition
 from aisearch.domains.readers import read_graph, read_grid, read_heuristic, read_positions
 from aisearch.domains.tiles import SlidingPuzzle
-from aisearch.search.heuristic import Heuristic, as_heuristic
+from aisearch.search.heuristic import as_heuristic
 from aisearch.search.validation import one_of
 
 if TYPE_CHECKING:
@@ -32,7 +32,9 @@ def romania(start: str = "Arad", goal: str = "Bucharest") -> GraphRoute:
     # A teacher may have edited the files, so the promise is checked.
     edges = roads.edges(data="weight")
     consistent = all(abs(estimates[u] - estimates[v]) <= cost for u, v, cost in edges)
-    route.h = route.straight_line = Heuristic(estimates.__getitem__, "straight line", consistent)
+    route.h = route.straight_line = route.make_heuristic(
+        estimates.__getitem__, "straight line", consistent
+    )
     return route
 
 

@@ -42,6 +42,7 @@ from aisearch import (
     views,
     weighted_astar,
 )
+from aisearch.compiled.choice import engines
 from aisearch.domains.grids import GridRoute
 
 ROMANIA, BOARD, LINE = examples.romania(), SlidingPuzzle("413/2_5"), nx.path_graph(4)
@@ -128,7 +129,7 @@ def busy_grid():
     grid = GridMap(np.ones((40, 40)), 4)
     for _ in range(30):
         assert astar(grid.route((0, 0), (39, 39))).cost == 78
-    assert grid._engine is not None
+    assert grid in engines
     return grid
 
 

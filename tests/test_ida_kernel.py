@@ -26,11 +26,11 @@ from aisearch import (
     max_of,
     pattern_db,
 )
+from aisearch.compiled import choice
 from aisearch.compiled.tiles import driver as tile_driver
 from aisearch.compiled.tiles import kernel as tile_search
 from aisearch.compiled.tiles import threads as tile_threads
 from aisearch.compiled.tiles.board_tables import Endgame
-from aisearch.domains import tile_dispatch
 from aisearch.search.heuristic import ZERO
 
 KORF = examples.korf100()
@@ -43,7 +43,7 @@ class Readable(SlidingPuzzle):
 
 @pytest.fixture(autouse=True)
 def no_trial(monkeypatch):
-    monkeypatch.setattr(tile_dispatch, "_trial", lambda request: None)
+    monkeypatch.setattr(choice, "_try_python", lambda monitor, expansions: None)
 
 
 @pytest.fixture

@@ -25,10 +25,11 @@ from aisearch import (
     uniform_cost,
     weighted_astar,
 )
+from aisearch.compiled import choice
 from aisearch.compiled.maps import arrays as map_arrays
 from aisearch.compiled.maps import driver as map_engine
 from aisearch.compiled.maps.arrays import NODE, RING
-from aisearch.domains import maps
+from aisearch.compiled.maps.trace import CompiledTrace
 from aisearch.domains.grids import GridRoute
 
 FIELDS = "solved path actions cost expanded generated reopened max_frontier duplicates"
@@ -40,12 +41,13 @@ class Readable:
 
     def __init__(self, route):
         self.initial, self.is_goal, self.successors = route.initial, route.is_goal, route.successors
+        self.goal_and_rules = route.goal_and_rules
 
 
 @pytest.fixture(autouse=True)
 def always_compile(monkeypatch):
-    monkeypatch.setattr(maps, "LECTURE_SIZED", 0)
-    monkeypatch.setattr(maps, "MANY_ROUTES", 0)
+    monkeypatch.setattr(choice, "LECTURE_STATES", 0)
+    monkeypatch.setattr(choice, "MANY_SEARCHES", 0)
 
 
 @pytest.fixture(params=["roomy", "cramped"])
@@ -69,7 +71,7 @@ def outcome(problem, h, weight, options):
 def assert_same(route, h, weight=1, **options):
     compiled = outcome(route, h, weight, options)
     readable = outcome(Readable(route), h, weight, options)
-    assert isinstance(compiled.trace, map_engine.CompiledTrace)
+    assert isinstance(compiled.trace, CompiledTrace)
     for field in FIELDS.split():
         assert getattr(compiled, field) == getattr(readable, field), (field, h, weight, options)
     assert compiled.trace.order == readable.trace.order
@@ -158,7 +160,7 @@ def test_reopening_more_often_than_there_are_states():
 @pytest.mark.parametrize("search", [uniform_cost, greedy, astar, weighted_astar])
 def test_every_algorithm_is_served(search):
     result = search(GridMap(np.ones((9, 9))).route((0, 0), (8, 4)), trace=True)
-    assert isinstance(result.trace, map_engine.CompiledTrace)
+    assert isinstance(result.trace, CompiledTrace)
     assert result.cost == pytest.approx(4 + 4 * math.sqrt(2))
 
 
@@ -216,7 +218,8 @@ def test_the_users_rules_are_never_bypassed():
     astar(route, max_of(route.h, lambda cell: asked.append(cell) or 0))
     assert asked
     elsewhere = grid.route((0, 0), (8, 0)).manhattan
-    assert astar(route, elsewhere).expanded == astar(Readable(route), elsewhere).expanded
+    with pytest.raises(ValueError, match="made for the goal"):
+        astar(route, elsewhere)
 
 
 @pytest.mark.parametrize("cost", [Fraction(1, 3), 2**60 + 1])

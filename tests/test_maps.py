@@ -13,9 +13,12 @@ from aisearch import GraphMap, GridMap, astar, examples, ida_star, landmarks, un
 from aisearch.domains.grids import GridRoute
 from aisearch.domains.readers import read_scenarios
 from aisearch.heuristics import landmarks as landmarks_module
-from aisearch.heuristics.landmarks import landmark_states
 
 MOVING_AI = "AR0011SR Berlin_0_256 arena brc202d den520d maze512-32-0 random512-10-0"
+
+
+def landmark_states(map, count):
+    return [map.state(number) for number in landmarks_module._landmarks_of(map, count).numbers]
 
 
 def as_networkx(route, states):

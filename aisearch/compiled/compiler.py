@@ -1,14 +1,15 @@
-"""Compiling a kernel: once for each install, with a message, and open to the stop button."""
+"""Compiling a kernel: once for each install, with a notice, and open to the stop button."""
 
-import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from typing import Any
 
 from numba import njit, typeof
-from numba.core import event
 
-MESSAGE = "Compiling {}. This takes a few seconds, once for each install."
+from aisearch.search.progress import progress_bar
+
+NOTICE = "Compiling {}. This takes a few seconds, once for each install."
+LOAD_SECONDS = 1.0  # machine code that is on disk loads sooner, and needs no notice
 
 
 class Kernel:
@@ -29,32 +30,16 @@ class Kernel:
         if not self.compiled.overloads:
             # In a thread, since the compiler neither notices nor survives an interrupt.
             pool = ThreadPoolExecutor(1)
-            loading = pool.submit(self._load, tuple(map(typeof, arguments)))
+            loading = pool.submit(self.compiled.compile, tuple(map(typeof, arguments)))
             pool.shutdown(wait=False)
-            while not loading.done():
-                wait([loading], timeout=0.1)
+            notice = NOTICE.format(self.purpose)
+            with progress_bar(notice, delay=LOAD_SECONDS, bar_format="{desc}") as bar:
+                while wait([loading], timeout=0.1).not_done:
+                    bar.update()
             loading.result()
         return self.compiled(*arguments)
 
-    def _load(self, types: tuple[Any, ...]) -> None:
-        with event.install_listener("numba:compile", _Announcer(self)):
-            self.compiled.compile(types)
-
 
 def kernel(purpose: str, **options: Any) -> Callable[[Callable[..., Any]], Kernel]:
-    """Decorate a kernel's entry point. `purpose` completes the message "Compiling ..."."""
+    """Decorate a kernel's entry point. `purpose` completes the notice "Compiling ..."."""
     return lambda function: Kernel(function, purpose, **options)
-
-
-class _Announcer(event.Listener):
-    """Numba calls this only when it finds no machine code on disk."""
-
-    def __init__(self, compiling: Kernel) -> None:
-        self.kernel = compiling
-
-    def on_start(self, happening: event.Event) -> None:
-        if happening.data["dispatcher"] is self.kernel.compiled:
-            print(MESSAGE.format(self.kernel.purpose), file=sys.stderr, flush=True)
-
-    def on_end(self, happening: event.Event) -> None:
-        pass

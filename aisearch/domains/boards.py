@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from functools import cache
+from functools import cache, lru_cache
 from numbers import Integral
 from typing import Any
 
@@ -84,6 +84,7 @@ def can_reach(board: Board, goal: Board, shape: Shape) -> bool:
     return (swaps + row - goal_row + col - goal_col) % 2 == 0
 
 
+@lru_cache(maxsize=64)
 def board_text(board: Board, cols: int) -> str:
     """The board as `parse_board` reads it."""
     names = [str(tile or "_") for tile in board]

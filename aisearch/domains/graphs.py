@@ -7,26 +7,27 @@ from collections.abc import Hashable, Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
 from numbers import Real
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import networkx as nx
 
-from aisearch.domains.maps import Guide, Map, Route
+from aisearch.compiled.forms import EUCLIDEAN, Distance
+from aisearch.domains.maps import Map, Route
 from aisearch.domains.positions import Place, lowest_rate, node_places, space_points
 from aisearch.domains.readers import FilePath, Network, read_network
+from aisearch.search.builtin import rules_are
 from aisearch.search.heuristic import ZERO, Heuristic, HeuristicLike, as_heuristic
-from aisearch.search.problem import NOISE, State, Successor, is_stock
+from aisearch.search.problem import NOISE, State, Successor
 from aisearch.search.validation import non_negative
 from aisearch.search.wording import brief, did_you_mean
 
 if TYPE_CHECKING:
     import numpy as np
 
-    from aisearch.compiled.maps.arrays import Layout
-
 Edge = tuple[int, float]  # the number of the node that it leads to, and its cost
 
 
+@rules_are("edges_from")
 class GraphMap(Map):
     """A networkx graph, directed or not, prepared once and routed often.
 
@@ -39,8 +40,6 @@ class GraphMap(Map):
     5
     """
 
-    rules = ("edges_from",)
-
     def __init__(self, graph: nx.Graph | Network, weight: str | None = "weight") -> None:
         if not isinstance(graph, nx.Graph | Network):
             raise ValueError(
@@ -49,9 +48,9 @@ class GraphMap(Map):
             )
         if not isinstance(weight, str | None):
             raise ValueError(f"weight is {brief(weight)}; it must name an attribute of the edges.")
-        self._source, self.weight = graph, weight
+        self.weight = weight
         self.names: list[State] = graph.names if isinstance(graph, Network) else list(graph)
-        super().__init__(len(self.names))
+        self.size = len(self.names)
         self._numbers = {name: number for number, name in enumerate(self.names)}
         if isinstance(graph, Network):
             self.directed, rows = graph.directed, _network_rows(graph)
@@ -60,18 +59,18 @@ class GraphMap(Map):
             self.directed, rows = graph.is_directed(), _graph_rows(graph, weight, self._numbers)
             self._places, self.geographic, self.surveyed = node_places(graph)
         # Node i's edges are those from first[i] up to first[i + 1].
-        self._first, self._targets = array("i", [0]), array("i")
-        self._costs: list[float] = []
+        self.first, self.targets = array("i", [0]), array("i")
+        self.costs: list[float] = []
         for row in rows:
             for target, cost in row:
                 if cost < math.inf:
-                    self._targets.append(target)
-                    self._costs.append(cost)
-            self._first.append(len(self._targets))
-        kinds = set(map(type, self._costs))
-        self._whole = kinds <= {int}
-        exact_below = 2**53 if self._whole else 1 / NOISE if int in kinds else 1e300
-        self.fits_floats = kinds <= {int, float} and sum(self._costs) < exact_below
+                    self.targets.append(target)
+                    self.costs.append(cost)
+            self.first.append(len(self.targets))
+        kinds = set(map(type, self.costs))
+        self.whole_costs = kinds <= {int}
+        exact_below = 2**53 if self.whole_costs else 1 / NOISE if int in kinds else 1e300
+        self.fits_floats = kinds <= {int, float} and sum(self.costs) < exact_below
 
     @classmethod
     def read(cls, path: FilePath, directed: bool = False, **options: Any) -> "GraphMap":
@@ -87,8 +86,20 @@ class GraphMap(Map):
 
     @cached_property
     def graph(self) -> nx.Graph:
-        """The networkx graph. For a large file it takes far more memory than the map does."""
-        return self._source.graph() if isinstance(self._source, Network) else self._source
+        """What the map holds, as a networkx graph that cannot be changed. Its `copy()` can."""
+        graph = nx.DiGraph() if self.directed else nx.Graph()
+        graph.edge_attr_dict_factory = _WriteOnce
+        graph.add_nodes_from(self.names)
+        for name, (x, y) in (self.positions or {}).items():
+            graph.nodes[name].update({"x": x, "y": y} if self.surveyed else {"pos": (x, y)})
+        graph.graph.update({"crs": "epsg:4326"} if self.geographic else {})
+        for u in self.names:
+            edges = GraphMap.edges_from(self, u)
+            graph.add_weighted_edges_from((u, v, c) for _, v, c in edges if v not in graph[u])
+        for edit in dir(graph):
+            if edit.startswith(("add_", "remove_", "clear")):
+                setattr(graph, edit, _refuse_edit)
+        return graph
 
     @property
     def positions(self) -> dict[State, Place] | None:
@@ -105,18 +116,18 @@ class GraphMap(Map):
     def edges_from(self, node: State) -> list[Successor]:
         """The successors of a node. An action is the node moved to."""
         number, names = self.number(node), self.names
-        edges = slice(self._first[number], self._first[number + 1])
+        edges = slice(self.first[number], self.first[number + 1])
         return [
             (names[target], names[target], cost)
-            for target, cost in zip(self._targets[edges], self._costs[edges], strict=True)
+            for target, cost in zip(self.targets[edges], self.costs[edges], strict=True)
         ]
 
     def edge_arrays(self) -> tuple["np.ndarray", "np.ndarray", "np.ndarray"]:
         """The edges' sources, targets and costs. An undirected edge is there both ways."""
         import numpy as np
 
-        sources = np.repeat(np.arange(self.size, dtype=np.int32), np.diff(self._first))
-        return sources, np.array(self._targets, np.int32), np.array(self._costs, float)
+        sources = np.repeat(np.arange(self.size, dtype=np.int32), np.diff(self.first))
+        return sources, np.array(self.targets, np.int32), np.array(self.costs, float)
 
     def number(self, state: State) -> int:
         try:
@@ -132,16 +143,6 @@ class GraphMap(Map):
     def state(self, number: int) -> State:
         return self.names[number]
 
-    def layout(self) -> "Layout":
-        from aisearch.compiled.maps.arrays import graph_layout
-
-        layout = graph_layout(self._first, self._targets, self._costs)
-        return layout._replace(noise=0.0 if self._whole else NOISE, symmetric=not self.directed)
-
-    def read_path(self, path: Any, moves: Any) -> tuple[list[State], list[State]]:
-        states = list(map(self.names.__getitem__, path.tolist()))
-        return states, states[1:]
-
     @cached_property
     def geometry(self) -> tuple["np.ndarray", float]:
         """Each node as a point in space, and the least that a unit of distance there costs."""
@@ -154,6 +155,7 @@ class GraphMap(Map):
         return points, lowest_rate(points, *self.edge_arrays())
 
 
+@rules_are("successors", "is_goal")
 class GraphRoute(Route):
     """A start and a goal on a `GraphMap`. An action is the node moved to."""
 
@@ -180,8 +182,6 @@ class GraphRoute(Route):
         self._own_line = as_heuristic(h)
 
     def _measured_line(self) -> Heuristic:
-        from aisearch.compiled.maps.arrays import EUCLIDEAN
-
         (points, scale), number = self.map.geometry, self.map.number
         goal_x, goal_y, goal_z = points[number(self.goal)].tolist()
 
@@ -190,8 +190,21 @@ class GraphRoute(Route):
             x, y, z = x - goal_x, y - goal_y, z - goal_z
             return math.sqrt(x * x + y * y + z * z) * scale
 
-        guide = Guide(self.map, self.goal, EUCLIDEAN, scale, points)
-        return Heuristic(distance, "straight line", is_stock(self), guide)
+        form = Distance(self.map, EUCLIDEAN, scale, points)
+        return self.make_heuristic(distance, "straight line", form=form)
+
+
+def _refuse_edit(*arguments: Any, **options: Any) -> NoReturn:
+    raise ValueError("A map cannot be changed. Edit map.graph.copy(), and make a GraphMap of that.")
+
+
+class _WriteOnce(dict[str, Any]):
+    def __setitem__(self, key: str, value: Any) -> None:
+        (_refuse_edit if key in self else super().__setitem__)(key, value)
+
+    def update(self, *values: Any, **named: Any) -> None:
+        for key, value in dict(*values, **named).items():
+            self[key] = value
 
 
 def _network_rows(network: Network) -> Iterator[Iterable[Edge]]:

@@ -2,19 +2,17 @@
 
 import math
 from collections.abc import Callable
-from functools import lru_cache
-from itertools import product
 from operator import index
 from typing import Any
 
 import numpy as np
 
-from aisearch.compiled.maps.arrays import AROUND, EUCLIDEAN, MANHATTAN, MOVES, OCTILE, Layout
-from aisearch.domains.maps import Guide, Map, Route
+from aisearch.compiled.forms import EUCLIDEAN, MANHATTAN, OCTILE, Distance
+from aisearch.domains.maps import Map, Route
 from aisearch.domains.readers import FilePath, read_grid
+from aisearch.search.builtin import rules_are
 from aisearch.search.heuristic import Heuristic
-from aisearch.search.problem import NOISE, Successor, is_stock
-from aisearch.search.result import Result
+from aisearch.search.problem import Successor
 from aisearch.search.wording import brief
 
 Cell = tuple[int, int]
@@ -22,11 +20,12 @@ Cell = tuple[int, int]
 # √2 to 38 bits: sums of it are exact, so paths of equal length really tie.
 DIAGONAL = round(math.sqrt(2) * 2**38) / 2**38
 MAX_CELLS = 8192 * 8192
-TABLED_CELLS = 512 * 512
+AROUND = [(down, right) for down in (-1, 0, 1) for right in (-1, 0, 1) if down or right]
+MOVES = {8: AROUND, 4: [move for move in AROUND if 0 in move]}
 MAX_COST = 1e100
-BOX = np.fromiter(((down, right) for down in (-1, 0, 1) for right in (-1, 0, 1)), object)
 
 
+@rules_are("is_free")
 class GridMap(Map):
     """Free cells and walls. A diagonal move needs both cells beside it free.
 
@@ -38,7 +37,7 @@ class GridMap(Map):
     [(0, 0), (1, 0), (1, 1), (1, 2), (0, 2)]
     """
 
-    rules = ("is_free",)
+    diagonal = DIAGONAL
 
     def __init__(self, free: Any, moves: int = 8, costs: Any = None) -> None:
         if not isinstance(moves, int | np.integer) or moves not in MOVES:
@@ -46,7 +45,7 @@ class GridMap(Map):
         cells = _rectangle(free, "free")
         if cells.dtype != bool and not ((cells == 0) | (cells == 1)).all():
             raise ValueError("free must hold only True and False; give terrain as `costs`.")
-        super().__init__(cells.size)
+        self.size = cells.size
         free, self.moves, self.shape = cells.astype(bool, order="C"), int(moves), cells.shape
         self.terrain = None if costs is None else _terrain(costs, free)
         self.cheapest: float = 1
@@ -58,7 +57,7 @@ class GridMap(Map):
         self.goal: Cell | None = None  # and its G
 
     def __setattr__(self, name: str, value: Any) -> None:
-        """The kernel's arrays and the landmarks are made once, so what they copy is fixed."""
+        """A map is prepared once, so its cells, moves and costs are fixed."""
         if name in ("free", "moves", "terrain") and name in vars(self):
             raise ValueError(f"A grid's `{name}` cannot be changed. Make a new GridMap.")
         if isinstance(value, np.ndarray) and name in ("free", "terrain"):
@@ -110,28 +109,8 @@ class GridMap(Map):
     def state(self, number: int) -> Cell:
         return divmod(number, self.shape[1])
 
-    def layout(self) -> Layout:
-        rows, cols = self.shape
-        framed = np.pad(self.free, 1)
 
-        def free(down: int, right: int) -> np.ndarray:
-            return framed[1 + down : 1 + down + rows, 1 + right : 1 + right + cols]
-
-        exits = np.zeros(self.shape, np.uint8)
-        for down, right in MOVES[self.moves]:
-            allowed = self.free & free(down, right) & free(down, 0) & free(0, right)
-            exits |= allowed * np.uint8(1 << AROUND.index((down, right)))
-        layout = Layout(exits.ravel(), width=cols, diagonal=DIAGONAL, noise=NOISE)
-        if self.terrain is not None:
-            return layout._replace(costs=self.terrain.ravel(), symmetric=False)
-        return layout if self.moves == 8 else layout._replace(noise=0.0)
-
-    def read_path(self, path: np.ndarray, moves: np.ndarray) -> tuple[list[Cell], list[Cell]]:
-        if self.size <= TABLED_CELLS:
-            return _cells(self.shape)[path].tolist(), BOX[moves].tolist()
-        return list(map(self.state, path.tolist())), BOX[moves].tolist()
-
-
+@rules_are("successors", "is_goal")
 class GridRoute(Route):
     """A start and a goal on a `GridMap`. An action is a step (rows, columns)."""
 
@@ -147,16 +126,6 @@ class GridRoute(Route):
                 length = 1 if straight else DIAGONAL
                 moves.append((move, (r, c), length if costs is None else length * costs.item(r, c)))
         return moves
-
-    def quick_astar(self, algorithm: str) -> Result | None:
-        """Plain A* on a small grid that is in use, where a request costs more than the search."""
-        grid = self.map
-        engine = grid._engine
-        as_made = self._h is None and (grid, self.initial, self.goal) == self._as_made
-        if engine and engine.quick and as_made and type(self) is GridRoute and is_stock(self):
-            first, last = self._numbers
-            return engine.quick_astar(algorithm, self, first, last)
-        return None
 
     def default_h(self) -> Heuristic:
         """The best of the distances below that never overestimates."""
@@ -181,18 +150,12 @@ class GridRoute(Route):
 
     def _distance(self, name: str, metric: int, length: Callable[[int, int], float]) -> Heuristic:
         grid, (row, col), scale = self.map, self.goal, self.map.cheapest
-        return Heuristic(
+        return self.make_heuristic(
             lambda cell: scale * length(abs(cell[0] - row), abs(cell[1] - col)),
             name,
-            (metric != MANHATTAN or grid.moves == 4) and is_stock(self),
-            Guide(grid, self.goal, metric, float(scale)),
+            consistent=metric != MANHATTAN or grid.moves == 4,
+            form=Distance(grid, metric, float(scale)),
         )
-
-
-@lru_cache(maxsize=2)
-def _cells(shape: tuple[int, ...]) -> np.ndarray:
-    """Every cell, ready made: making a path's tuples can take longer than finding it."""
-    return np.fromiter(product(*map(range, shape)), object)
 
 
 def _rectangle(values: Any, what: str) -> np.ndarray:

@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterable
 from itertools import pairwise
 
-from aisearch.search.heuristic import ZERO, Heuristic
-from aisearch.search.problem import Successor, is_stock
+from aisearch.search.builtin import BuiltIn, has_usual_methods, rules_are
+from aisearch.search.heuristic import ZERO, Heuristic, Setting
+from aisearch.search.problem import Successor
 from aisearch.search.validation import one_of, whole_number
 from aisearch.search.wording import brief
 
@@ -13,7 +14,8 @@ Pile = tuple[int, ...]
 MOST_PANCAKES = 500
 
 
-class Pancakes:
+@rules_are("successors", "is_goal")
+class Pancakes(BuiltIn):
     """Sizes 1 to n, top first; the goal has 1 on top. An action is the number flipped.
 
     A flip costs the number of pancakes flipped (`cost="size"`), or 1 (`cost="unit"`).
@@ -45,14 +47,17 @@ class Pancakes:
             for count in range(2, len(state) + 1)
         ]
 
-    def unedited(self) -> bool:
-        """The heuristics below are for a goal in order of size."""
-        return self.goal == tuple(range(1, len(self.initial) + 1)) == tuple(sorted(self.initial))
+    @property
+    def goal_and_rules(self) -> Setting:
+        """The heuristics below are for any stack that is to be put in order of size."""
+        in_order = self.goal == tuple(range(1, len(self.goal) + 1)) == tuple(sorted(self.initial))
+        rules = self.cost if in_order and has_usual_methods(self) else None
+        return Setting("in order of size" if in_order else self.goal, rules)
 
     @property
     def predecessors(self) -> Callable[[Pile], list[Successor]] | None:
         """A flip undoes itself. Under a subclass's own rules we cannot tell."""
-        return self.successors if is_stock(self) else None
+        return self.successors if self.has_usual_rules else None
 
     def label(self, state: Pile) -> str:
         return " ".join(map(str, state))
@@ -60,11 +65,7 @@ class Pancakes:
     def __repr__(self) -> str:
         return f"Pancakes({list(self.initial)}, cost={self.cost!r})"
 
-    @property
-    def h(self) -> Heuristic:
-        """Under other rules, or another goal, only zero is sure to be admissible."""
-        if not is_stock(self):
-            return ZERO
+    def default_h(self) -> Heuristic:
         return self.largest_out_of_place if self.cost == "size" else self.gap
 
     @property
@@ -74,7 +75,7 @@ class Pancakes:
         def estimate(state: Pile) -> int:
             return max((size for place, size in enumerate(state, 1) if size != place), default=0)
 
-        return Heuristic(estimate, "largest out of place", self.cost == "size" and is_stock(self))
+        return self.make_heuristic(estimate, "largest out of place", self.cost == "size")
 
     @property
     def on_smaller(self) -> Heuristic:
@@ -83,7 +84,7 @@ class Pancakes:
         def estimate(state: Pile) -> int:
             return sum(upper > lower for upper, lower in pairwise(state))
 
-        return Heuristic(estimate, "on a smaller one", self.cost == "size" and is_stock(self))
+        return self.make_heuristic(estimate, "on a smaller one", self.cost == "size")
 
     @property
     def gap(self) -> Heuristic:
@@ -92,4 +93,4 @@ class Pancakes:
         def estimate(state: Pile) -> int:
             return sum(abs(a - b) > 1 for a, b in pairwise((*state, len(state) + 1)))
 
-        return Heuristic(estimate, "gaps", is_stock(self))
+        return self.make_heuristic(estimate, "gaps")

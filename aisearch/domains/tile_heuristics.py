@@ -1,60 +1,46 @@
-"""The classic heuristics of sliding tiles. `tile_terms` turns them into tables for the kernel."""
+"""The classic heuristics of sliding tiles. Each is made once for a goal, and shared."""
 
 from bisect import bisect
-from collections.abc import Callable, Iterable
-from functools import lru_cache
+from collections.abc import Callable
+from functools import lru_cache, partial
 from operator import getitem
 
+from aisearch.compiled.forms import TileSum
 from aisearch.domains.boards import Board, Shape
 
-
-class TileHeuristic:
-    """A sum over the tiles of a cost that depends on how far each is from its home."""
-
-    def __init__(self, shape: Shape, goal: Board) -> None:
-        self.shape, self.goal = shape, goal
-        cells = [divmod(cell, shape[1]) for cell in range(len(goal))]
-        homes = [cells[goal.index(tile)] for tile in range(1, len(cells))]
-        self.costs = [  # by cell and tile; the blank costs nothing
-            [0, *(self.cost(abs(row - r), abs(col - c)) for r, c in homes)] for row, col in cells
-        ]
-
-    def cost(self, rows: int, cols: int) -> int:
-        raise NotImplementedError
-
-    def estimate(self, state: Board) -> int:
-        return sum(map(getitem, self.costs, state))
+Made = tuple[Callable[[Board], int], TileSum]
+shared = lru_cache(maxsize=32)
 
 
-class Misplaced(TileHeuristic):
-    def cost(self, rows: int, cols: int) -> int:
-        return int(rows + cols > 0)
+@shared
+def manhattan(shape: Shape, goal: Board) -> Made:
+    cells = [divmod(cell, shape[1]) for cell in range(len(goal))]
+    homes = [cells[goal.index(tile)] for tile in range(1, len(goal))]
+    costs = [[0, *(abs(row - r) + abs(col - c) for r, c in homes)] for row, col in cells]
+    return partial(_total, costs), TileSum(goal, costs)
 
 
-class NotGoal(Misplaced):
-    def estimate(self, state: Board) -> int:
-        return int(state != self.goal)
+@shared
+def misplaced(shape: Shape, goal: Board) -> Made:
+    costs = [[int(tile not in (0, at_home)) for tile in range(len(goal))] for at_home in goal]
+    return partial(_total, costs), TileSum(goal, costs)
 
 
-class Manhattan(TileHeuristic):
-    def cost(self, rows: int, cols: int) -> int:
-        return rows + cols
+@shared
+def not_goal(shape: Shape, goal: Board) -> Made:
+    return partial(_differs, goal), TileSum(goal, misplaced(shape, goal)[1].costs, at_most_one=True)
 
 
-class LinearConflict(Manhattan):
-    def __init__(self, shape: Shape, goal: Board) -> None:
-        super().__init__(shape, goal)
-        rows, cols = shape
-        lines = [slice(row * cols, (row + 1) * cols) for row in range(rows)]
-        lines += [slice(col, None, cols) for col in range(cols)]
-        self.lines = [(line, goal[line]) for line in lines]
-
-    def estimate(self, state: Board) -> int:
-        detours = sum([must_leave(state[line], goal_line) for line, goal_line in self.lines])
-        return super().estimate(state) + 2 * detours
+@shared
+def linear_conflict(shape: Shape, goal: Board) -> Made:
+    rows, cols = shape
+    lines = [slice(row * cols, (row + 1) * cols) for row in range(rows)]
+    lines += [slice(col, None, cols) for col in range(cols)]
+    form = TileSum(goal, manhattan(shape, goal)[1].costs, lines=tuple(lines), line_cost=_detours)
+    return partial(_with_detours, form), form
 
 
-def must_leave(line: Iterable[int], goal_line: Board) -> int:
+def must_leave(line: Board, goal_line: Board) -> int:
     """Of the tiles that belong in this line, how many are outside its longest rising run?
 
     >>> must_leave((3, 2, 1), goal_line=(1, 2, 3))
@@ -68,9 +54,18 @@ def must_leave(line: Iterable[int], goal_line: Board) -> int:
     return len(homes) - len(run_ends)
 
 
-@lru_cache(maxsize=32)
-def shared(
-    kind: Callable[[Shape, Board], TileHeuristic], shape: Shape, goal: Board
-) -> TileHeuristic:
-    """One heuristic for all the boards with this goal."""
-    return kind(shape, goal)
+def _total(costs: list[list[int]], state: Board) -> int:
+    """`costs[cell][tile]`, summed over the board. The blank costs nothing."""
+    return sum(map(getitem, costs, state))
+
+
+def _differs(goal: Board, state: Board) -> int:
+    return int(state != goal)
+
+
+def _detours(line: Board, goal_line: Board) -> int:
+    return 2 * must_leave(line, goal_line)
+
+
+def _with_detours(h: TileSum, state: Board) -> int:
+    return _total(h.costs, state) + sum([_detours(state[line], h.goal[line]) for line in h.lines])

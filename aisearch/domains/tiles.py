@@ -2,9 +2,12 @@
 
 import math
 from collections.abc import Callable
-from functools import cached_property
+from contextlib import suppress
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
+from aisearch.compiled.choice import search_tiles
+from aisearch.domains import tile_heuristics
 from aisearch.domains.boards import (
     GOALS,
     Board,
@@ -14,32 +17,30 @@ from aisearch.domains.boards import (
     named_goal,
     parse_board,
 )
-from aisearch.domains.tile_dispatch import search_tiles
-from aisearch.domains.tile_heuristics import (
-    LinearConflict,
-    Manhattan,
-    Misplaced,
-    NotGoal,
-    TileHeuristic,
-    shared,
-)
-from aisearch.search.heuristic import Heuristic
-from aisearch.search.problem import Successor, is_stock
-from aisearch.search.request import Request
-from aisearch.search.result import Result
+from aisearch.search.best_first import uniform_cost
+from aisearch.search.builtin import BuiltIn, has_usual_methods, rules_are
+from aisearch.search.heuristic import ZERO, Heuristic, HeuristicLike, Setting
+from aisearch.search.problem import Successor
+from aisearch.search.result import SearchLimitError
 from aisearch.search.validation import one_of
 
 if TYPE_CHECKING:
     from aisearch.domains.readers import FilePath
 
 
-class SlidingPuzzle:
+LOOK_AHEAD = 200_000  # expansions: a whole 8-puzzle
+
+
+@rules_are("successors", "is_goal")
+class SlidingPuzzle(BuiltIn):
     """States are flat tuples with 0 for the blank. An action is the way that the blank moves.
 
     >>> puzzle = SlidingPuzzle("283/164/7_5", goal="123/8_4/765")
     >>> puzzle.misplaced(puzzle.initial), puzzle.manhattan(puzzle.initial)
     (4, 5)
     """
+
+    compiled_search = staticmethod(search_tiles)
 
     def __init__(self, board: Any, goal: Any = "blank_last") -> None:
         self.initial, self.shape = parse_board(board)
@@ -73,15 +74,47 @@ class SlidingPuzzle:
         return successors  # type: ignore[return-value]
 
     def label(self, state: Board) -> str:
-        return board_text(state, self.shape[1])
+        return board_text(tuple(state), self.shape[1])
 
     def __repr__(self) -> str:
         return f"SlidingPuzzle({self.label(self.initial)!r}, goal={self.label(self.goal)!r})"
 
     @property
+    def not_goal(self) -> Heuristic:
+        """0 at the goal and 1 elsewhere."""
+        return self._heuristic("0 or 1", tile_heuristics.not_goal)
+
+    @property
+    def misplaced(self) -> Heuristic:
+        """The tiles that are not at home. The blank is no tile."""
+        return self._heuristic("misplaced tiles", tile_heuristics.misplaced)
+
+    @property
+    def manhattan(self) -> Heuristic:
+        """The rows and columns between each tile and its home, summed."""
+        return self._heuristic("Manhattan", tile_heuristics.manhattan)
+
+    @property
+    def linear_conflict(self) -> Heuristic:
+        """Manhattan, plus 2 for each tile that must leave its line to let others pass."""
+        return self._heuristic("linear conflict", tile_heuristics.linear_conflict)
+
+    def default_h(self) -> Heuristic:
+        return self.manhattan
+
+    def _heuristic(self, name: str, make: Callable[..., tile_heuristics.Made]) -> Heuristic:
+        estimate, form = make(self.shape, self.goal)
+        return self.make_heuristic(estimate, name, form=form)
+
+    @property
+    def goal_and_rules(self) -> Setting:
+        usual = has_usual_methods(self) and self.moves == blank_moves(self.shape)
+        return Setting(board_text(tuple(self.goal), self.shape[1]), "slides" if usual else None)
+
+    @property
     def unsolvable(self) -> str | None:
         """Why the goal is out of reach, if it is. Under a subclass's own rules we cannot tell."""
-        if not is_stock(self) or can_reach(self.initial, self.goal, self.shape):
+        if not self.has_usual_rules or can_reach(self.initial, self.goal, self.shape):
             return None
         others = [
             g for g in GOALS if can_reach(self.initial, named_goal(g, self.shape), self.shape)
@@ -91,52 +124,34 @@ class SlidingPuzzle:
         return f"This board cannot reach {self.label(self.goal)}: {cause}. It can reach {advice}."
 
     @property
-    def check_cycles(self) -> bool:
+    def check_cycles(self) -> bool:  # type: ignore[override]
         """Parity tells an unsolvable board, so IDA* need not look for cycles."""
-        return not is_stock(self)
+        return not self.has_usual_rules
 
     @property
     def predecessors(self) -> Callable[[Board], list[Successor]] | None:
         """Every move can be undone."""
-        return self.successors if is_stock(self) else None
+        return self.successors if self.has_usual_rules else None
 
     def round_up(self, state: Board, moves: float) -> float:
         """The blank changes colour at each move, as on a chessboard. That fixes a path's parity."""
-        if moves == math.inf or not is_stock(self):
+        if moves == math.inf or not self.has_usual_rules:
             return moves
         colours = sum(sum(divmod(board.index(0), self.shape[1])) for board in (state, self.goal))
         return moves + (moves + colours) % 2
 
-    def compiled_search(self, request: Request) -> Result | None:
-        return search_tiles(request)
+    def h_for_ida_star(self) -> HeuristicLike:
+        """Under other rules h is zero, with which IDA* can take hours on an 8-puzzle.
 
-    def unedited(self) -> bool:
-        return self.moves == blank_moves(self.shape)
-
-    @cached_property
-    def h(self) -> Heuristic:
-        return self.manhattan
-
-    @cached_property
-    def not_goal(self) -> Heuristic:
-        """0 at the goal and 1 elsewhere."""
-        return self._heuristic("0 or 1", NotGoal)
-
-    @cached_property
-    def misplaced(self) -> Heuristic:
-        """The tiles that are not at home. The blank is no tile."""
-        return self._heuristic("misplaced tiles", Misplaced)
-
-    @cached_property
-    def manhattan(self) -> Heuristic:
-        """The rows and columns between each tile and its home, summed."""
-        return self._heuristic("Manhattan", Manhattan)
-
-    @cached_property
-    def linear_conflict(self) -> Heuristic:
-        """Manhattan, plus 2 for each tile that must leave its line to let others pass."""
-        return self._heuristic("linear conflict", LinearConflict)
-
-    def _heuristic(self, name: str, kind: Callable[..., TileHeuristic]) -> Heuristic:
-        form = shared(kind, self.shape, self.goal)
-        return Heuristic(form.estimate, name, consistent=is_stock(self), form=form)
+        But Manhattan keeps the optimum if it overestimates nowhere along one cheapest path.
+        """
+        if self.has_usual_rules or self.h is not ZERO:
+            return self.h
+        with suppress(SearchLimitError, TypeError, IndexError):  # too hard, or no boards at all
+            h, path = self.manhattan, uniform_cost(self, max_expanded=LOOK_AHEAD).path
+            for state, following in pairwise(path):
+                cost = min(cost for _, child, cost in self.successors(state) if child == following)
+                if h(state) > cost + h(following):
+                    return ZERO
+            return h if h(path[-1]) == 0 else ZERO
+        return ZERO

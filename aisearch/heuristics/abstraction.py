@@ -8,7 +8,7 @@ from typing import Any
 
 from aisearch.domains.pancakes import Pancakes
 from aisearch.domains.tiles import SlidingPuzzle
-from aisearch.search.problem import State, is_stock
+from aisearch.search.problem import State
 from aisearch.search.wording import brief
 
 BLANK = 0
@@ -82,7 +82,7 @@ def pattern_table(problem: Any, items: Iterable, additive: bool = False) -> Patt
         )
     table = PatternTable()
     table.pattern = chosen if additive else pattern
-    table.consistent = not additive and is_stock(problem)
+    table.consistent = not additive and problem.has_usual_rules
     for state, cost in search_backwards(problem, pattern, additive).items():
         table.setdefault(abstract(state, table.pattern), cost)  # the cheapest come first
     return table

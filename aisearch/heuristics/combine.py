@@ -14,10 +14,10 @@ def max_of(*heuristics: HeuristicLike) -> Heuristic:
         raise ValueError("max_of takes one heuristic or more, each a function or a mapping.")
     given = [as_heuristic(h) for h in heuristics]
     parts = tuple(part for h in given for part in h.parts or (h,))
-    estimates = [part.checked() for part in parts]  # max() would hide a NaN
 
     def largest(state: State) -> float:
-        return max([estimate(state) for estimate in estimates])
+        return max([part(state) for part in parts])
 
     name = f"max({', '.join(h.name for h in given)})"
-    return Heuristic(largest, name, all(h.consistent for h in given), parts=parts)
+    consistent, admissible = all(h.consistent for h in given), all(h.admissible for h in given)
+    return Heuristic(largest, name, consistent, admissible, parts=parts)

@@ -11,8 +11,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import breadth_first_order
 
-from aisearch.compiled.maps.arrays import AROUND
-from aisearch.domains.grids import DIAGONAL, GridMap
+from aisearch.compiled.maps.arrays import edges_of, layout_of
 from aisearch.heuristics.measuring import Progress, number_array
 from aisearch.search.best_first import greedy
 from aisearch.search.budget import BYTES_PER_NODE, state_bytes
@@ -130,7 +129,7 @@ def _cheapest_edges(sources: np.ndarray, targets: np.ndarray, costs: np.ndarray)
 def read_off_map(route: Any) -> Explored:
     """What a whole walk would find. A map knows its edges, so none need be asked for."""
     map_, size = route.map, len(route.map)
-    sources, targets, costs = _grid_edges(map_) if isinstance(map_, GridMap) else map_.edge_arrays()
+    sources, targets, costs = edges_of(layout_of(map_))
     matrix = csr_array((costs, (sources, targets)), shape=(size, size))
     reached = breadth_first_order(matrix, map_.number(route.initial), return_predecessors=False)
     renumbered = np.full(size, -1, np.int32)
@@ -141,18 +140,3 @@ def read_off_map(route: Any) -> Explored:
     index = {state: number for number, state in enumerate(states)}
     is_goal = np.arange(len(states)) == index.get(route.goal, -1)
     return states, index, *edges, is_goal, np.full(len(states), False)
-
-
-def _grid_edges(grid: GridMap) -> Edges:
-    exits, sources, targets, lengths = grid.layout().exits, [], [], []
-    for bit, (down, right) in enumerate(AROUND):
-        cells = np.flatnonzero(exits >> bit & 1).astype(np.int32)
-        sources.append(cells)
-        targets.append(cells + down * grid.shape[1] + right)
-        lengths.append(np.full(len(cells), DIAGONAL if down and right else 1.0))
-    ends, costs = np.concatenate(targets), np.concatenate(lengths)
-    return (
-        np.concatenate(sources),
-        ends,
-        costs if grid.terrain is None else costs * grid.terrain.take(ends),
-    )

@@ -10,15 +10,18 @@ import math
 from collections.abc import Callable
 from operator import sub
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 
-from aisearch.compiled.maps.arrays import AROUND, Layout, graph_layout
-from aisearch.domains.maps import Guide, Map, Route
+from aisearch.compiled.choice import engines
+from aisearch.compiled.forms import LandmarkTable
+from aisearch.compiled.maps.arrays import Layout, edges_of, graph_layout, layout_of
+from aisearch.domains.maps import Map, Route
 from aisearch.search.heuristic import Heuristic
-from aisearch.search.problem import State, is_stock
+from aisearch.search.problem import State
 from aisearch.search.progress import progress_bar
 from aisearch.search.validation import whole_number
 
@@ -37,6 +40,9 @@ class Landmarks(NamedTuple):
     symmetric: bool
 
 
+_measured: WeakKeyDictionary[Map, dict[int | None, Landmarks]] = WeakKeyDictionary()
+
+
 def landmarks(route: Route, count: int | None = None) -> Heuristic:
     """A consistent heuristic for a route on a graph or a grid. It needs no coordinates.
 
@@ -50,7 +56,7 @@ def landmarks(route: Route, count: int | None = None) -> Heuristic:
     """
     if not isinstance(route, Route):
         raise ValueError("landmarks takes a route on a GraphMap or a GridMap: map.route(a, b).")
-    if not is_stock(route):
+    if not route.has_usual_rules:
         raise ValueError("Landmarks measure the map's own moves, and this route has changed them.")
     _, table, symmetric = _landmarks_of(route.map, count)
     number = route.map.number
@@ -60,22 +66,15 @@ def landmarks(route: Route, count: int | None = None) -> Heuristic:
         gaps = map(sub, at_goal, table[number(state)].tolist())
         return max([0.0, *(map(abs, gaps) if symmetric else gaps)])
 
-    return Heuristic(estimate, "landmarks", True, Guide(route.map, route.goal, table=table))
-
-
-def landmark_states(map: Map, count: int | None = None) -> list[State]:
-    """Where the landmarks stand."""
-    if not isinstance(map, Map):
-        raise ValueError("landmark_states takes a GraphMap or a GridMap.")
-    return [map.state(number) for number in _landmarks_of(map, count).numbers]
+    return route.make_heuristic(estimate, "landmarks", form=LandmarkTable(route.map, table))
 
 
 def _landmarks_of(map: Map, count: int | None) -> Landmarks:
     if count is not None:
         count = whole_number(count, "count", least=1)
-    kept = map.landmark_tables
+    kept = _measured.setdefault(map, {})
     if (known := kept.get(count)) is None:
-        layout = _exact(map.layout(), map.size)
+        layout = _exact(layout_of(map), map.size)
         each = map.size * (8 if layout.symmetric else 16)
         chosen = count or max(1, min(DEFAULT_COUNT, DEFAULT_BYTES // each))
         if chosen > (most := min(MAX_COUNT, MAX_BYTES // each)):
@@ -156,7 +155,8 @@ def _distances(map: Map, layout: Layout) -> Distances:
     if map.size >= WORTH_COMPILING:
         from aisearch.compiled.maps.driver import Engine
 
-        map.engine.spare.clear()  # memory that we need now
+        if map in engines:
+            engines[map].spare.clear()  # memory that we need now
         return Engine(layout, map.size, map.moves).distances
     matrix = _matrix(layout)
     return lambda source: dijkstra(matrix, indices=source)
@@ -164,14 +164,6 @@ def _distances(map: Map, layout: Layout) -> Distances:
 
 def _matrix(layout: Layout) -> csr_array:
     """The cost of each move, by the states that it joins. A stored zero is a free move."""
-    if not len(layout.exits):
-        size, targets = len(layout.first) - 1, layout.targets[: len(layout.costs)]
-        return csr_array((layout.costs, targets, layout.first), shape=(size, size))
-    sources, moves = np.unpackbits(layout.exits[:, None], axis=1, bitorder="little").nonzero()
-    down, right = np.array(AROUND)[moves].T
-    targets = sources + down * layout.width + right
-    costs = np.where(down * right, layout.diagonal, 1.0)
-    if len(layout.costs):
-        costs *= layout.costs[sources if layout.backwards else targets]
-    ends = sources.astype(np.int32), targets.astype(np.int32)
-    return csr_array((costs, ends), shape=(len(layout.exits),) * 2)
+    sources, targets, costs = edges_of(layout)
+    size = len(layout.exits) or len(layout.first) - 1
+    return csr_array((costs, (sources, targets)), shape=(size, size))

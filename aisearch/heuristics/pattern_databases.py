@@ -1,15 +1,15 @@
 """Pattern databases of both kinds, as heuristics."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 from aisearch.compiled.tables.index import MAX_CELLS
+from aisearch.compiled.tables.symmetry import Cells, upright
 from aisearch.domains.tiles import SlidingPuzzle
 from aisearch.heuristics.abstraction import checked_pattern, pattern_table
-from aisearch.heuristics.symmetry import Cells, upright
 from aisearch.heuristics.tile_tables import Patterns
 from aisearch.search.heuristic import Heuristic
-from aisearch.search.problem import is_stock
 from aisearch.search.validation import one_of
 from aisearch.search.wording import brief
 
@@ -53,14 +53,14 @@ def pattern_db(puzzle: Any, tiles: str | Iterable[int], symmetry: bool | str = T
     symmetry = _checked_symmetry(symmetry)
     if not isinstance(puzzle, SlidingPuzzle):
         table = pattern_table(puzzle, tiles)
-        return Heuristic(table, f"pattern {sorted(table.pattern)}", table.consistent)
+        return puzzle.make_heuristic(table, f"pattern {sorted(table.pattern)}")
     if isinstance(tiles, str):
         name, groups = tiles, _preset(puzzle, tiles, PATTERNS)
     else:
         groups = [checked_pattern(puzzle, tiles)]
         name = str(sorted(groups[0]))
     patterns = _patterns(puzzle, groups, False, symmetry)
-    return Heuristic(patterns, f"pattern {name}", consistent=is_stock(puzzle), form=patterns)
+    return puzzle.make_heuristic(patterns, f"pattern {name}", form=patterns)
 
 
 def additive_pdb(
@@ -89,7 +89,8 @@ def additive_pdb(
         tiles = checked_groups(puzzle, groups)
         name = "-".join(str(len(group)) for group in tiles)
     patterns = _patterns(puzzle, tiles, True, symmetry and "diagonal")
-    return Heuristic(patterns, f"additive {name}", consistent=False, form=patterns)
+    h = puzzle.make_heuristic(patterns, f"additive {name}", form=patterns)
+    return replace(h, consistent=False)
 
 
 def _patterns(

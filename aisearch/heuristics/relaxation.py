@@ -16,7 +16,7 @@ from aisearch.domains.tiles import SlidingPuzzle
 from aisearch.heuristics.space import MAX_STATES, cost_to_go
 from aisearch.search.best_first import astar
 from aisearch.search.heuristic import Heuristic
-from aisearch.search.problem import State, Successor, is_stock
+from aisearch.search.problem import State, Successor
 from aisearch.search.validation import one_of
 
 Places = tuple[int, ...]  # the cell of tile 1, of tile 2, and so on
@@ -94,7 +94,7 @@ def relax(problem: Any, *rules: str) -> Relaxation:
         _without_walls(problem) if isinstance(problem, GridRoute) else _without(problem, dropped)
     )
     name = "without " + " and ".join(repr(rule) for rule in known if rule in dropped)
-    return Relaxation(relaxed, Heuristic(estimate, name, consistent=is_stock(problem)))
+    return Relaxation(relaxed, problem.make_heuristic(estimate, name))
 
 
 def gaschnig(puzzle: SlidingPuzzle) -> Heuristic:
@@ -117,7 +117,7 @@ def gaschnig(puzzle: SlidingPuzzle) -> Heuristic:
             moves += 1
         return moves
 
-    return Heuristic(estimate, "Gaschnig", consistent=is_stock(puzzle))
+    return puzzle.make_heuristic(estimate, "Gaschnig")
 
 
 def _places(board: Board) -> Places:

@@ -2,8 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import singledispatch
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -96,6 +95,7 @@ class Report:
 
     problem: Any
     space: StateSpace
+    draw: Callable[[Any], Any] | None = field(default=None, kw_only=True)  # a view of it
 
     @property
     def exhaustive(self) -> bool:
@@ -134,13 +134,7 @@ class Report:
         return repr(self).translate(PLAIN_SIGNS)
 
     def _repr_html_(self) -> str | None:
-        return illustrate(self)
-
-
-@singledispatch
-def illustrate(report: object) -> str | None:
-    """A report as HTML, with drawings. The views register how; until then it shows as text."""
-    return None
+        return self.draw(self)._repr_html_() if self.draw else None
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -7,15 +7,15 @@ from typing import Any
 
 import numpy as np
 
+from aisearch.compiled.choice import LECTURE_STATES
 from aisearch.domains.graphs import GraphRoute
 from aisearch.domains.grids import GridRoute
-from aisearch.domains.maps import LECTURE_SIZED
 from aisearch.domains.pancakes import Pancakes
 from aisearch.domains.tiles import SlidingPuzzle
 from aisearch.heuristics.exploring import Walk, read_off_map
 from aisearch.heuristics.measuring import Progress, distances, plain
 from aisearch.search.heuristic import Heuristic
-from aisearch.search.problem import Problem, State, is_stock
+from aisearch.search.problem import Problem, State
 from aisearch.search.validation import require_problem, whole_number
 
 MAX_STATES = 1024 * 1024
@@ -117,18 +117,14 @@ def _puzzle_rules(problem: Any) -> Hashable:
 
     Any other problem can change between two calls without a sign, so it is never remembered.
     """
-    if not is_stock(problem):
+    if not isinstance(problem, SlidingPuzzle | Pancakes) or not problem.has_usual_rules:
         return None
-    if isinstance(problem, SlidingPuzzle):
-        return None if problem.unsolvable else (problem.goal, problem.shape)
-    if isinstance(problem, Pancakes):
-        return problem.goal, problem.cost
-    return None
+    return None if getattr(problem, "unsolvable", None) else (problem.goal, problem.goal_and_rules)
 
 
 def _is_plain_map(route: Any, max_states: int) -> bool:
     """Is this a route on a map that is large, fits whole, and has none of its rules replaced?"""
-    if not (isinstance(route, GridRoute | GraphRoute) and is_stock(route)):
+    if not (isinstance(route, GridRoute | GraphRoute) and route.has_usual_rules):
         return False
     size = route.map.free.sum() if isinstance(route, GridRoute) else len(route.map)
-    return route.map.fits_floats and LECTURE_SIZED <= size <= max_states
+    return route.map.fits_floats and LECTURE_STATES <= size <= max_states

@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from aisearch.compiled.tables.index import UNREACHED, Lookup, Term, entry_index
+from aisearch.compiled.forms import TileTables
+from aisearch.compiled.tables.index import UNREACHED, Term, entry_index, terms_for
+from aisearch.compiled.tables.symmetry import Cells, Shape, upright, views
 from aisearch.domains.tiles import SlidingPuzzle
 from aisearch.heuristics.abstraction import pattern_table
-from aisearch.heuristics.symmetry import Cells, Shape, upright, views
 from aisearch.heuristics.table_cache import cached_table
 from aisearch.search.problem import State
 from aisearch.search.progress import progress_bar
@@ -81,7 +82,7 @@ def plain_table(spec: TableSpec) -> np.ndarray:
     return table
 
 
-class Patterns:
+class Patterns(TileTables):
     """The greatest of several sums of look-ups. It is the estimate and the kernel's form too."""
 
     def __init__(
@@ -116,19 +117,8 @@ class Patterns:
         self._entries = [table.data for table in self.tables]
 
     @property
-    def terms(self) -> tuple[Term, ...]:
-        """The look-ups, as the IDA* kernel wants them."""
-        tables, blank = self.tables, not self.additive
-        return tuple(
-            Term(
-                tuple(
-                    Lookup(table, tiles, view.cells, blank)
-                    for table, tiles in zip(tables, view.groups, strict=True)
-                ),
-                view.penalty,
-            )
-            for view in self.views
-        )
+    def terms(self) -> list[Term]:
+        return terms_for(self.tables, self.views, blank=not self.additive)
 
     def values(self, state: State) -> list[int]:
         """The lower bound that each view gives."""

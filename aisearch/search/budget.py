@@ -2,8 +2,10 @@
 
 import math
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from time import perf_counter
-from typing import Any, Literal, TypedDict
+from typing import Any, Literal
 
 from aisearch.search.problem import State
 from aisearch.search.progress import QUIET_SECONDS, progress_bar
@@ -16,25 +18,16 @@ BAR_SECONDS = 0.2
 NESTS = (tuple, frozenset, list)
 
 
-class Limits(TypedDict, total=False):
-    """The budget options of every search. None means no limit."""
-
-    max_stored: int | Literal["auto"] | None  # nodes kept; "auto" is about 500 MB of them
-    max_expanded: int | None
-    timeout: float | None  # seconds
-
-
 class Budget:
     """The limits of one search. Its clock starts when it is made.
 
     Leaving `with budget:` closes the progress bar.
     """
 
-    __slots__ = ("_bar", "auto", "max_expanded", "max_stored", "next_look", "started", "timeout")
-
     def __init__(
         self,
         initial: State,
+        /,
         max_stored: int | Literal["auto"] | None = "auto",
         max_expanded: int | None = None,
         timeout: float | None = None,
@@ -65,6 +58,15 @@ class Budget:
     @property
     def seconds(self) -> float:
         return perf_counter() - self.started
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """The compiler's time counts neither in a result's seconds nor against a timeout."""
+        before = perf_counter()
+        yield
+        waited = perf_counter() - before
+        self.started += waited
+        self.next_look += waited
 
     def check(self, result: Result, stored: int = 0) -> None:
         """Call before an expansion: raises `SearchLimitError` if there may be no more."""

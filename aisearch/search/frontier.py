@@ -1,101 +1,75 @@
-"""The frontier of a best-first search, and the kind that keeps a trace."""
+"""What a best-first search remembers: its frontier, and the states that it has reached."""
 
-from collections import deque
+import math
 from collections.abc import Callable, Iterator
 from heapq import heappop, heappush
+from typing import Any
 
-from aisearch.search.problem import Node, State, Successor, cheaper
-from aisearch.search.trace import TIE_SIGNS, Step, Trace, TraceNode
+from aisearch.search.problem import Node, State, rounded
+from aisearch.search.trace import TIE_SIGNS
 
 Priority = Callable[[State, float], float]
 
 
-class Frontier(set[Node]):
-    """The nodes that wait to be expanded. `take` gives the one with the lowest f.
+class Frontier(dict[Any, Node]):
+    """The nodes that wait to be expanded, one for each state. `take` gives the lowest f.
 
     Nodes of equal rank share a queue, first in, first out. So states are never compared, and
     where ties are common the heap stays small.
     """
 
-    __slots__ = ("arrivals", "f", "heap", "queues", "sign")
+    __slots__ = ("arrivals", "f", "heap", "listener", "queues", "sign", "taken", "tree")
 
-    def __init__(self, f: Priority, tie_break: str) -> None:
+    def __init__(self, f: Priority, tie_break: str, tree: bool = False) -> None:
         self.f, self.sign = f, TIE_SIGNS[tie_break]
+        self.tree = tree  # tree search keeps every node, even two of one state
         self.queues: dict[tuple[float, float], list[Node]] = {}
         self.heap: list[tuple[float, float, Iterator[Node]]] = []
+        self.listener: Callable[[Node], None] | None = None
         self.arrivals = 0
 
-    def put(self, node: Node) -> None:
-        rank = self.f(node.state, node.g), self.sign * node.g
+    def add(self, node: Node) -> None:
+        """The node takes the place of any that waits with the same state."""
+        f, g = self.f(node.state, node.g), self.sign * node.g
+        rank = (f, g) if type(f) is type(g) is int else (rounded(f), rounded(g))
         queue = self.queues.get(rank)
         if queue is None:
             self.queues[rank] = queue = []
             heappush(self.heap, (rank[0], rank[1], iter(queue)))
         queue.append(node)
-        self.add(node)
+        self[node if self.tree else node.state] = node
         self.arrivals += 1
+        if self.listener:
+            self.listener(node)
 
     def take(self) -> Node:
         while True:
             for node in self.heap[0][2]:  # goes on from where the last call stopped
-                if node in self:  # a removed node lingers in its queue
-                    self.discard(node)
+                key = node if self.tree else node.state
+                if self.get(key) is node:  # a replaced node lingers in its queue
+                    self.taken = self.pop(key)
                     return node
             del self.queues[heappop(self.heap)[:2]]
 
 
-class RecordingFrontier(Frontier):
-    """A frontier that writes what passes through it into a trace."""
+# `reached` is a dict from each state to the cost to beat. These three are the other policies.
 
-    def __init__(
-        self, order: Priority, trace: Trace, f: Priority, h: Callable[[State], float]
-    ) -> None:
-        super().__init__(order, trace.tie_break)
-        self.steps, self.shown_f, self.h = trace.steps, f, h
-        self.tree_search = trace.duplicates == "tree"
-        self.records: dict[Node, TraceNode] = {}
-        self.best: dict[State, TraceNode] = {}
-        self.unclaimed: deque[TraceNode] = deque()
 
-    def put(self, node: Node) -> None:
-        super().put(node)
-        if node.parent is None:
-            record = self._record(node, None)
-            self.steps.append(Step("start", record, [record]))
-        else:
-            record = self.unclaimed.popleft()
-            while record.state is not node.state or record.g != node.g:
-                record = self.unclaimed.popleft()
-        record.fate, record.left = "new", None
-        old = self.best.get(node.state)
-        if old is not None and not self.tree_search:
-            record.fate = "better" if old.left is None else "reopened"
-            old.left = record.born if old.left is None else old.left
-        self.records[node] = self.best[node.state] = record
+class NeverReopen(dict[State, float]):
+    """No path beats that of a state which has left the frontier."""
 
-    def take(self) -> Node:
-        self.taken = super().take()
-        return self.taken
+    def __init__(self, frontier: Frontier) -> None:
+        self.frontier = frontier
 
-    def note_expansion(self, successors: list[Successor]) -> None:
-        """Record every child as dropped, until `put` claims it."""
-        parent = self.records[self.taken]
-        children = []
-        for action, state, cost in successors:
-            child = self._record(Node(state, parent.g + cost, None, action), parent)
-            old = self.best.get(state)
-            skipped = old is not None and old.left is not None and cheaper(child.g, old.g)
-            child.fate, child.left = "skipped" if skipped else "duplicate", child.born
-            children.append(child)
-        self.unclaimed = deque(children)
-        parent.left = len(self.steps)
-        self.steps.append(Step("expand", parent, children))
+    def __getitem__(self, state: State) -> float:
+        return super().__getitem__(state) if state in self.frontier else -math.inf
 
-    def note_goal(self) -> None:
-        goal = self.records[self.taken]
-        goal.left = len(self.steps)
-        self.steps.append(Step("goal", goal))
 
-    def _record(self, node: Node, parent: TraceNode | None) -> TraceNode:
-        f = self.shown_f(node.state, node.g)
-        return TraceNode(node, parent, self.h(node.state), f, len(self.steps))
+class FirstPathStands(dict[State, float]):
+    def __getitem__(self, state: State) -> float:
+        return -math.inf
+
+
+class RememberNothing(dict[State, float]):
+    def __setitem__(self, state: State, g: float) -> None:
+        pass

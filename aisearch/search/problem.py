@@ -1,14 +1,13 @@
-"""What a search takes: a problem, and the numbers that it may hand over."""
+"""What a search takes, and the nodes that it makes."""
 
 from collections.abc import Iterable
-from functools import cache
 from typing import Any, Protocol
 
 State = Any  # anything hashable
 Action = Any
 Successor = tuple[Action, State, float]
 
-NOISE = 1e-12
+NOISE = 1e-12  # the relative error that sums of floats may gather
 
 
 class Problem(Protocol):
@@ -26,26 +25,28 @@ class Problem(Protocol):
 
 
 class Node:
-    """A state, and the path that led to it, whose cost is g."""
+    """A state, and the path that led to it, which costs g and has `depth` moves."""
 
-    __slots__ = ("action", "g", "parent", "state")
+    __slots__ = ("action", "depth", "g", "parent", "state")
 
     def __init__(
         self, state: State, g: float = 0, parent: "Node | None" = None, action: Action = None
     ) -> None:
-        self.state = state
-        self.g = g
-        self.parent = parent
-        self.action = action
+        self.state, self.g = state, g
+        self.parent, self.action = parent, action
+        self.depth: int = 0 if parent is None else parent.depth + 1
 
     def lineage(self) -> list[Any]:
         """The nodes from the start to this one."""
-        nodes = []
-        node: Node | None = self
-        while node is not None:
-            nodes.append(node)
-            node = node.parent
+        nodes = [self]
+        while nodes[-1].parent is not None:
+            nodes.append(nodes[-1].parent)
         return nodes[::-1]
+
+
+def depth_of(node: Node) -> int:
+    """The f of the blind searches."""
+    return node.depth
 
 
 def cheaper(cost: float, other: float) -> bool:
@@ -57,20 +58,13 @@ def cheaper(cost: float, other: float) -> bool:
     return cost < other and not (isinstance(other - cost, float) and other - cost <= NOISE * cost)
 
 
-def is_stock(owner: Any, rules: tuple[str, ...] = ("successors", "is_goal")) -> bool:
-    """Are these methods still the ones that this package wrote?
+def rounded(value: float) -> float:
+    """A float cut to 40 bits, about 12 digits, so that sums which are equal on paper tie.
 
-    Kernels, caches and claims of consistency all rest on that. Where the methods read something
-    else that a user could change, their owner vouches for it with `unedited()`.
+    >>> 0.1 + 0.7 == 0.4 + 0.4, rounded(0.1 + 0.7) == rounded(0.4 + 0.4)
+    (False, True)
     """
-    kind, own = type(owner), getattr(owner, "__dict__", ())
-    for name in rules:
-        if name in own or not _is_ours(getattr(kind, name, None)):
-            return False
-    return owner.unedited() if hasattr(owner, "unedited") else True
-
-
-@cache
-def _is_ours(function: Any) -> bool:
-    # Not by `__module__`, which a decorator copies to the user's wrapper.
-    return getattr(function, "__globals__", {}).get("__name__", "").startswith("aisearch.domains.")
+    if not isinstance(value, float) or abs(value) >= 2.0**40:
+        return value
+    scaled = value * (2.0**13 + 1)  # Veltkamp's split
+    return scaled - (scaled - value)

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any
 
 from aisearch.search.problem import Problem, State, Successor
-from aisearch.search.validation import non_negative, require_hashable
+from aisearch.search.validation import iterable, non_negative, require_hashable
 from aisearch.search.wording import brief
 
 MOST_SUCCESSORS = 5_000_000  # so that an endless generator cannot fill the memory
@@ -35,11 +35,7 @@ def checked_successors(problem: Problem) -> Callable[[State], list[Successor]]:
 
 
 def _as_list(produced: Any, state: State) -> list[Successor]:
-    if not hasattr(produced, "__iter__"):
-        raise ValueError(
-            f"successors({brief(state)}) returned {brief(produced)}, not a list of successors."
-        )
-    successors = list(islice(produced, MOST_SUCCESSORS))
+    successors = list(islice(iterable(produced, "successors", state), MOST_SUCCESSORS))
     if len(successors) == MOST_SUCCESSORS:
         raise ValueError(
             f"{brief(state)} has {MOST_SUCCESSORS:,} successors or more; that is too many."

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Literal
 
-from aisearch.search.problem import Node, State
+from aisearch.search.problem import Node, State, rounded
 
 TIE_SIGNS = {"high_g": -1, "low_g": 1, "fifo": 0}
 
@@ -22,8 +23,8 @@ class TraceNode(Node):
     def __init__(
         self, node: Node, parent: "TraceNode | None", h: float, f: float, born: int
     ) -> None:
-        self.state, self.g, self.action = node.state, node.g, node.action
-        self.parent, self.h, self.f = parent, h, f
+        super().__init__(node.state, node.g, parent, node.action)
+        self.h, self.f = h, f
         self.fate: Fate = "new"
         self.born = born  # the step that generated it
         self.left: int | None = None  # the step that took, replaced or dropped it
@@ -42,6 +43,7 @@ class Step:
     bound: float | None = None  # of IDA*'s iteration, or branch and bound's best so far
 
 
+@dataclass(repr=False, eq=False)
 class Trace:
     """Every step of one search.
 
@@ -50,25 +52,18 @@ class Trace:
     and ends on "stuck" or "goal", once for each restart.
     """
 
-    def __init__(
-        self,
-        problem: Any,
-        algorithm: str,
-        style: Literal["best_first", "depth_first", "climbing"],
-        *,
-        weight: float | None = None,  # f = g + weight × h; None if f is something else
-        tie_break: str = "fifo",
-        duplicates: str | None = None,
-        goal_test: str = "expansion",
-    ) -> None:
-        self.problem, self.algorithm, self.style = problem, algorithm, style
-        self.weight, self.tie_break = weight, tie_break
-        self.duplicates, self.goal_test = duplicates, goal_test
-        self._steps: list[Step] = []
+    problem: Any
+    algorithm: str
+    style: Literal["best_first", "depth_first", "climbing"]
+    weight: float | None = None  # f = g + weight × h; None if f is something else
+    by_depth: bool = False  # f is the number of moves
+    tie_break: str = "fifo"
+    duplicates: str | None = None
+    goal_test: str = "expansion"
 
-    @property
+    @cached_property
     def steps(self) -> list[Step]:
-        return self._steps
+        return []
 
     @property
     def order(self) -> Sequence[State]:
@@ -95,10 +90,10 @@ class Trace:
         if self.style == "depth_first":
             return self.steps[step].node.lineage()
         if self.style == "climbing":
-            return sorted(self.steps[step].generated, key=lambda node: node.f)
+            return sorted(self.steps[step].generated, key=lambda node: rounded(node.f))
         waiting = [node for node in self.nodes(step) if node.left is None or node.left > step]
         sign = TIE_SIGNS[self.tie_break]
-        return sorted(waiting, key=lambda node: (node.f, sign * node.g))
+        return sorted(waiting, key=lambda node: (rounded(node.f), sign * rounded(node.g)))
 
     def __len__(self) -> int:
         return len(self.steps)

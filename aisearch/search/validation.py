@@ -38,6 +38,13 @@ def non_negative(value: Any, what: str, *states: State) -> Any:
     raise ValueError(f"{what.format(*map(brief, states)) if states else what} {fault}")
 
 
+def any_number(value: Any, what: str, state: State) -> Any:
+    """`value`, which may be negative, or an error that calls it `what` of the state."""
+    if not isinstance(value, (int, float, Real, Decimal)) or value != value:
+        raise ValueError(f"{what} of {brief(state)} is {brief(value)}; it must be a number.")
+    return value
+
+
 def whole_number(value: Any, what: str, least: int = 0) -> int:
     """`value` as an int, or an error that names `what`."""
     if not isinstance(value, Integral) or int(value) < least:
@@ -75,3 +82,9 @@ def require_hashable(state: State) -> None:
         raise ValueError(
             f"The state {brief(state)} is not hashable. Use tuples, not lists, sets or arrays."
         ) from None
+
+
+def iterable(produced: Any, method: str, state: State) -> Any:
+    if not hasattr(produced, "__iter__"):
+        raise ValueError(f"{method}({brief(state)}) returned {brief(produced)}, not a list.")
+    return produced

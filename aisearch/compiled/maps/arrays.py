@@ -1,16 +1,17 @@
 """The arrays that the best-first kernel reads and writes. Importing them does not load numba."""
 
 from math import isqrt
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from aisearch.compiled.forms import NO_METRIC
+from aisearch.search.problem import NOISE
+
 # In reading order, so that a cell's children arrive in the order of their numbers.
 AROUND = [(down, right) for down in (-1, 0, 1) for right in (-1, 0, 1) if down or right]
-MOVES = {8: AROUND, 4: [move for move in AROUND if 0 in move]}
 
-NO_METRIC, MANHATTAN, OCTILE, EUCLIDEAN = range(4)
 PAUSED = -1
 LOW_HALF = 2**32 - 1
 RING = 256
@@ -86,3 +87,41 @@ def graph_layout(first: ArrayLike, targets: ArrayLike, costs: ArrayLike) -> Layo
     nodes = np.arange(len(first) - 1)[::-1]
     targets = np.concatenate([np.asarray(targets), nodes], dtype=np.int32)
     return Layout(first=first, targets=targets, costs=np.array(costs, float))
+
+
+def layout_of(map: Any) -> Layout:
+    """The layout of a `GraphMap` or a `GridMap`."""
+    if not map.moves:
+        layout = graph_layout(map.first, map.targets, map.costs)
+        return layout._replace(noise=0.0 if map.whole_costs else NOISE, symmetric=not map.directed)
+    (rows, cols), framed = map.shape, np.pad(map.free, 1)
+
+    def free(down: int, right: int) -> np.ndarray:
+        return framed[1 + down : 1 + down + rows, 1 + right : 1 + right + cols]
+
+    exits = np.zeros(map.shape, np.uint8)
+    for bit, (down, right) in enumerate(AROUND):
+        if map.moves == 8 or not (down and right):
+            allowed = map.free & free(down, right) & free(down, 0) & free(0, right)
+            exits |= allowed * np.uint8(1 << bit)
+    layout = Layout(exits.ravel(), width=cols, diagonal=map.diagonal, noise=NOISE)
+    if map.terrain is not None:
+        return layout._replace(costs=map.terrain.ravel(), symmetric=False)
+    return layout if map.moves == 8 else layout._replace(noise=0.0)
+
+
+def edges_of(layout: Layout) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The sources, targets and costs of all moves."""
+    if not len(layout.exits):
+        nodes = np.arange(len(layout.first) - 1, dtype=np.int32)
+        targets = layout.targets[: len(layout.costs)]
+        return np.repeat(nodes, np.diff(layout.first)), targets, layout.costs
+    moves = []
+    for bit, (down, right) in enumerate(AROUND):
+        cells = np.flatnonzero(layout.exits >> bit & 1).astype(np.int32)
+        length = layout.diagonal if down and right else 1.0
+        moves.append((cells, cells + down * layout.width + right, np.full(len(cells), length)))
+    sources, targets, costs = map(np.concatenate, zip(*moves, strict=True))
+    if len(layout.costs):
+        costs *= layout.costs[sources if layout.backwards else targets]
+    return sources, targets, costs

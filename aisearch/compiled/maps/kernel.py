@@ -14,18 +14,8 @@ import numpy as np
 from numba import njit
 
 from aisearch.compiled.compiler import Kernel
-from aisearch.compiled.maps.arrays import (
-    EUCLIDEAN,
-    LOW_HALF,
-    MANHATTAN,
-    MOVES,
-    OCTILE,
-    PAUSED,
-    RING,
-    Layout,
-    Query,
-    Workspace,
-)
+from aisearch.compiled.forms import EUCLIDEAN, MANHATTAN, OCTILE
+from aisearch.compiled.maps.arrays import AROUND, LOW_HALF, PAUSED, RING, Layout, Query, Workspace
 
 # A node is (f, g, link). The link's high half is the parent's place in the order of expansion, and
 # its low half is the cell, or the graph's edge, that was taken. So links grow in order of arrival.
@@ -33,7 +23,7 @@ Node = tuple[float, float, int]
 DEEPEST = 24  # how far a node may sink into the stack
 LAST_BUCKET = 2.0**52  # above this, floats no longer count in ones
 EXIT_COUNTS = np.array([exits.bit_count() for exits in range(256)], np.uint8)
-STEPS = np.array(MOVES[8])
+STEPS = np.array(AROUND)
 
 # The helpers allocate nothing, and counting references to arrays would cost more than they do.
 LEAN: dict[str, Any] = {"_nrt": False, "error_model": "numpy"}
@@ -66,10 +56,16 @@ def write(nodes: np.ndarray, place: int, value: Node) -> None:
 
 
 @inlined
+def rounded(value: float) -> float:
+    scaled = value * (2.0**13 + 1)
+    return scaled - (scaled - value) if value < 2.0**40 else value
+
+
+@inlined
 def before(a: Node, b: Node, sign: float) -> bool:
     if a[0] != b[0]:
         return a[0] < b[0]
-    if sign * a[1] != sign * b[1]:
+    if sign * a[1] != sign * b[1] and rounded(a[1]) != rounded(b[1]):
         return sign * a[1] < sign * b[1]
     return a[2] < b[2]
 
@@ -217,7 +213,7 @@ def priority(
     h *= query.h_scale
     if kind.landmarks:
         h = max(h, landmark_bound(query.table, here, there, layout.symmetric))
-    return query.g_weight * g + query.h_weight * h
+    return rounded(query.g_weight * g + query.h_weight * h)
 
 
 @inlined

@@ -7,10 +7,13 @@ across the board. A sideways move keeps that order, which makes tables quick to 
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import repeat
 from math import comb, factorial
 from typing import NamedTuple
 
 import numpy as np
+
+from aisearch.compiled.tables.symmetry import Reading
 
 MAX_CELLS = 25
 SPLIT = 13  # a set of cells is a bit mask, ranked in two parts
@@ -37,6 +40,14 @@ class Term(NamedTuple):
 
     lookups: tuple[Lookup, ...]
     penalty: int
+
+
+def terms_for(tables: Sequence[np.ndarray], readings: Sequence[Reading], blank: bool) -> list[Term]:
+    """For each way to read the board, the sum of its entries in all the tables."""
+    return [
+        Term(tuple(map(Lookup, tables, groups, repeat(cells), repeat(blank))), penalty)
+        for cells, groups, penalty in readings
+    ]
 
 
 def entry_index(places: Sequence[int], blank: int | None, cells: int) -> int:

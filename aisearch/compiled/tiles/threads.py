@@ -14,7 +14,7 @@ from time import perf_counter
 import numpy as np
 from numba import config
 
-from aisearch.compiled.tiles import kernel as tile_search
+from aisearch.compiled.tiles import kernel
 from aisearch.compiled.tiles.board_tables import Endgame, Transpositions
 from aisearch.compiled.tiles.kernel import FOUND, H_VALUES, TABLE_FULL, WORDS
 from aisearch.compiled.tiles.wiring import Wiring
@@ -51,7 +51,7 @@ class _Branches:
     def shed(self) -> "_Branches":
         """Give away the node at the bottom of the stack, which would be searched last."""
         last = _Branches(self.depth, self.memos.shape[2])
-        g = self.stack[0] >> tile_search.G_SHIFT
+        g = self.stack[0] >> kernel.G_SHIFT
         last.stack[0], last.memos[g + 1] = self.stack[0], self.memos[g + 1]
         last.boards[: (g + 1) * WORDS] = self.boards[: (g + 1) * WORDS]
         self.top -= 1
@@ -132,13 +132,13 @@ class TileSearch:
 
     def load_kernels(self, hashing: bool) -> None:
         """Get the compiler's work done, by searching nothing."""
-        if not tile_search.explore.compiled.overloads:
+        if not kernel.explore.compiled.overloads:
             nothing = _Branches(0, len(self.wiring.memo))
             nothing.top = 0
             self._run(nothing)
         if hashing:
             none = np.zeros(0, np.int64)
-            tile_search.locate(self.transpositions.keys, none, none, False)
+            kernel.locate(self.transpositions.keys, none, none, False)
 
     def iterate(
         self, within: float, max_depth: float, max_expanded: float
@@ -151,7 +151,7 @@ class TileSearch:
         self.iteration += 1
         wiring = self.wiring
         branches = _Branches(int(min(within + 1, max_depth)), len(wiring.memo))
-        branches.stack[0] = wiring.h << tile_search.H_SHIFT | wiring.first_move
+        branches.stack[0] = wiring.h << kernel.H_SHIFT | wiring.first_move
         branches.memos[0, 0], branches.boards[:WORDS] = wiring.memo, wiring.start
         # Where a limit bites, and what a transposition table holds, depends on the order of work.
         alone = self.transpositions.size or max_expanded < np.inf or max_depth < within + 1
@@ -170,7 +170,7 @@ class TileSearch:
         table, boards, started = self.transpositions, branches.boards, perf_counter()
         cells = boards.view(np.uint8)
         status, branches.top, g, expanded, generated, deepest, next_bound, table.room = (
-            tile_search.explore(
+            kernel.explore(
                 branches.stack, branches.memos.ravel(), boards, cells, branches.ceilings,
                 branches.top, self.within, self.next_bound, quota, branches.depth,
                 *self.wiring.arrays, self.weighted, *self.endgame,

@@ -1,4 +1,4 @@
-"""A sliding puzzle and its heuristic, as the arrays that `tile_search.explore` reads.
+"""A sliding puzzle and its heuristic, as the arrays that `kernel.explore` reads.
 
 Every heuristic is the maximum of some terms, and every term a sum of table entries. A move changes
 the index of an entry by amounts that are worked out here, once.
@@ -166,7 +166,7 @@ def _wire_pattern(
     passes: np.ndarray,
     jumps: np.ndarray,
 ) -> None:
-    """Fill in the changes to `pattern_index.entry_index` for one look-up."""
+    """Fill in the changes to `tables.index.entry_index` for one look-up."""
     tiles = list(pattern.tiles)
     # The blank's place among the free cells counts in units of all the orders of the tiles.
     unit = factorial(len(tiles)) << layout.REST_SHIFT if pattern.blank else 0

@@ -9,10 +9,10 @@ import ipywidgets as widgets
 import numpy as np
 
 from aisearch.compiled.tables.index import UNREACHED
+from aisearch.compiled.tables.symmetry import reflect, reflections, upright
 from aisearch.domains.tiles import SlidingPuzzle
 from aisearch.heuristics.abstraction import BLANK, HIDDEN, abstract
 from aisearch.heuristics.pattern_databases import checked_groups, pattern_db
-from aisearch.heuristics.symmetry import reflect, reflections, upright
 from aisearch.search.heuristic import ZERO, Heuristic
 from aisearch.search.ida_star import ida_star
 from aisearch.search.result import Result

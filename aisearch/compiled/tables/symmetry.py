@@ -16,7 +16,7 @@ Shape = tuple[int, int]
 Cells = tuple[int, ...]
 
 
-class View(NamedTuple):
+class Reading(NamedTuple):
     """A way to lay the real board on the tables' board."""
 
     cells: Cells  # where each real cell goes
@@ -58,10 +58,10 @@ def upright(shape: Shape, goal: Sequence[int]) -> tuple[int, ...]:
 @lru_cache(maxsize=256)
 def views(
     shape: Shape, goal: tuple[int, ...], places: tuple[Cells, ...], symmetry: bool | str
-) -> tuple[View, ...]:
+) -> tuple[Reading, ...]:
     """The different look-ups in tables whose tiles belong at `places` of the upright goal."""
     home = upright(shape, goal).index(0)
-    found: dict[frozenset, View] = {}
+    found: dict[frozenset, Reading] = {}
     for cells in _upright_first(shape, goal.index(0))[: None if symmetry else 1]:
         board = reflect(goal, cells)
         penalty = _slide_blank(board, home, columns=shape[1])
@@ -71,7 +71,7 @@ def views(
         # A symmetric pattern asks the same question twice: the same tiles, to the same cells.
         targets = {tile: cells.index(cell) for cell, tile in enumerate(board)}
         question = frozenset(frozenset((t, targets[t]) for t in (0, *group)) for group in groups)
-        found.setdefault(question, View(cells, groups, penalty))
+        found.setdefault(question, Reading(cells, groups, penalty))
     return tuple(sorted(found.values(), key=lambda view: view.penalty))
 
 
