@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import breadth_first_order
 
 from aisearch.compiled.maps.arrays import edges_of, layout_of
-from aisearch.heuristics.measuring import Progress, number_array
+from aisearch.heuristics.measuring import number_array
 from aisearch.search.best_first import greedy
 from aisearch.search.budget import BYTES_PER_NODE, state_bytes
 from aisearch.search.heuristic import Heuristic
@@ -33,7 +33,7 @@ class Walk:
     """A breadth-first walk that notes every edge. It goes on through goals."""
 
     problem: Any
-    bar: Progress
+    bar: Any
     states: list[State] = field(default_factory=list)
     index: dict[State, int] = field(default_factory=dict)
     fan_out: dict[int, int] = field(default_factory=dict)  # of the expanded states, in order

@@ -2,8 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from contextlib import ExitStack
-from time import perf_counter
 from typing import Any
 
 import networkx as nx
@@ -13,7 +11,7 @@ from scipy.sparse.csgraph import dijkstra
 
 from aisearch.search.heuristic import Heuristic
 from aisearch.search.problem import State
-from aisearch.search.progress import QUIET_SECONDS, progress_bar
+from aisearch.search.progress import progress_bar
 from aisearch.search.validation import non_negative
 from aisearch.search.wording import label
 
@@ -98,26 +96,8 @@ def estimates(h: Heuristic, problem: Any, states: list[State], exact: bool) -> n
     """The value of `h` at each state."""
     estimate = explained(h, problem).estimate
     values: list[float] = []
-    with Progress("Estimating", len(states)) as bar:
+    with progress_bar("Estimating", total=len(states), unit=" states") as bar:
         for first in range(0, len(states), BATCH):
             values.extend(map(estimate, states[first : first + BATCH]))
             bar.update(len(values) - first)
     return number_array(values, exact)
-
-
-class Progress(ExitStack):
-    """A count of states that becomes a bar if the work is long. In a notebook a bar is costly."""
-
-    def __init__(self, title: str, total: int | None = None) -> None:
-        super().__init__()
-        self.title, self.total, self.done, self.started = title, total, 0, perf_counter()
-        self.bar: Any = None
-
-    def update(self, states: int) -> None:
-        self.done += states
-        if self.bar is not None:
-            self.bar.update(states)
-        elif perf_counter() - self.started > QUIET_SECONDS:
-            looks: Any = {"unit": " states", "unit_scale": True, "delay": 0}
-            self.bar = progress_bar(self.title, total=self.total, initial=self.done, **looks)
-            self.callback(self.bar.close)

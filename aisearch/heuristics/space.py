@@ -13,9 +13,10 @@ from aisearch.domains.grids import GridRoute
 from aisearch.domains.pancakes import Pancakes
 from aisearch.domains.tiles import SlidingPuzzle
 from aisearch.heuristics.exploring import Walk, read_off_map
-from aisearch.heuristics.measuring import Progress, distances, plain
+from aisearch.heuristics.measuring import distances, plain
 from aisearch.search.heuristic import Heuristic
 from aisearch.search.problem import Problem, State
+from aisearch.search.progress import progress_bar
 from aisearch.search.validation import require_problem, whole_number
 
 MAX_STATES = 1024 * 1024
@@ -101,7 +102,7 @@ def state_space(
     key, reversible = (rules, max_states), rules is not None
     if (space := _remembered.get(key)) is not None:
         return space
-    with Progress("Exploring") as bar:
+    with progress_bar("Exploring", unit=" states") as bar:
         explored = Walk(problem, bar).explore(max_states, reversible, guide)
     space = StateSpace(*explored, reversible=reversible)
     if rules:

@@ -135,6 +135,7 @@ class Monitor:
     def record(self, style: Any, f: Callable[[Node], float], h: Any = None, **facts: Any) -> None:
         """Begin a trace, if one is wanted. `facts` are the fields of a `Trace`."""
         if self.traced:
-            result, facts["by_depth"] = self.result, f is depth_of
+            result, h = self.result, h or self.h
+            facts |= {"h": h, "by_depth": f is depth_of}
             result.trace = Trace(result.problem, result.algorithm, style, **facts)
-            self.recorder = Recorder(result.trace, f, h or self.h)
+            self.recorder = Recorder(result.trace, f, h)

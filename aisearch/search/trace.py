@@ -1,6 +1,6 @@
 """The record of a search, which the views replay."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
@@ -60,6 +60,7 @@ class Trace:
     tie_break: str = "fifo"
     duplicates: str | None = None
     goal_test: str = "expansion"
+    h: Callable[[State], float] | None = None
 
     @cached_property
     def steps(self) -> list[Step]:

@@ -47,7 +47,7 @@ class CompiledTrace(Trace):
 
     def __init__(self, job: BestFirstJob, monitor: Monitor, order: Any, reached: Any) -> None:
         super().__init__(monitor.problem, monitor.result.algorithm, "best_first", **job._asdict())
-        self._monitor, map = monitor, monitor.problem.map
+        self._monitor, self.h, map = monitor, monitor.h, monitor.problem.map
         self._order, self._reached = States(map, order), States(map, reached)
 
     @property

@@ -12,11 +12,12 @@ import numpy as np
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
 from aisearch.heuristics.auditing import audit
-from aisearch.heuristics.measuring import Progress, estimates, exceeds
+from aisearch.heuristics.measuring import estimates, exceeds
 from aisearch.heuristics.space import StateSpace, whole_space
 from aisearch.search.best_first import astar
 from aisearch.search.heuristic import Heuristic, HeuristicLike, as_heuristic
 from aisearch.search.problem import Problem, State
+from aisearch.search.progress import progress_bar
 from aisearch.search.result import NO_PATH, SearchLimitError
 from aisearch.search.successors import checked_successors
 from aisearch.search.validation import whole_number
@@ -139,7 +140,7 @@ def plot_nodes_against_depth(
     samples = [rng.sample(group, min(starts, len(group))) for group in groups]
     depths = [float(np.mean(space.h_star[sample])) for sample in samples]
     fig, ax = figure(7.4)
-    with Progress("Searching") as bar:
+    with progress_bar("Searching", unit=" states") as bar:
         for (name, h), marker in zip(named.items(), MARKERS, strict=False):
             work = []
             try:
@@ -198,7 +199,7 @@ def _below(problem: Problem, space: StateSpace, g: np.ndarray, h: Heuristic) -> 
     return np.flatnonzero(exceeds(best, f))
 
 
-def _expanded(problem: Problem, start: State, h: Heuristic, bar: Progress) -> int:
+def _expanded(problem: Problem, start: State, h: Heuristic, bar: Any) -> int:
     moved = SimpleNamespace(initial=start, is_goal=problem.is_goal, successors=problem.successors)
     expanded = astar(moved, h, max_expanded=MOST_EXPANDED).expanded
     bar.update(expanded)
