@@ -1,43 +1,49 @@
 """The classic heuristics of sliding tiles. Each is made once for a goal, and shared."""
 
 from bisect import bisect
-from collections.abc import Callable
-from functools import lru_cache, partial
+from functools import lru_cache
 from operator import getitem
 
 from aisearch.compiled.forms import TileSum
 from aisearch.domains.boards import Board, Shape
 
-Made = tuple[Callable[[Board], int], TileSum]
 shared = lru_cache(maxsize=32)
 
 
+class TileHeuristic(TileSum):
+    def estimate(self, state: Board) -> int:
+        """`costs[cell][tile]`, summed over the board. The blank costs nothing."""
+        total = sum(map(getitem, self.costs, state))
+        for line in self.lines:
+            total += _detours(state[line], self.goal[line])
+        return min(total, 1) if self.at_most_one else total
+
+
 @shared
-def manhattan(shape: Shape, goal: Board) -> Made:
+def manhattan(shape: Shape, goal: Board) -> TileHeuristic:
     cells = [divmod(cell, shape[1]) for cell in range(len(goal))]
     homes = [cells[goal.index(tile)] for tile in range(1, len(goal))]
     costs = [[0, *(abs(row - r) + abs(col - c) for r, c in homes)] for row, col in cells]
-    return partial(_total, costs), TileSum(goal, costs)
+    return TileHeuristic(goal, costs)
 
 
 @shared
-def misplaced(shape: Shape, goal: Board) -> Made:
+def misplaced(shape: Shape, goal: Board) -> TileHeuristic:
     costs = [[int(tile not in (0, at_home)) for tile in range(len(goal))] for at_home in goal]
-    return partial(_total, costs), TileSum(goal, costs)
+    return TileHeuristic(goal, costs)
 
 
 @shared
-def not_goal(shape: Shape, goal: Board) -> Made:
-    return partial(_differs, goal), TileSum(goal, misplaced(shape, goal)[1].costs, at_most_one=True)
+def not_goal(shape: Shape, goal: Board) -> TileHeuristic:
+    return TileHeuristic(goal, misplaced(shape, goal).costs, at_most_one=True)
 
 
 @shared
-def linear_conflict(shape: Shape, goal: Board) -> Made:
+def linear_conflict(shape: Shape, goal: Board) -> TileHeuristic:
     rows, cols = shape
     lines = [slice(row * cols, (row + 1) * cols) for row in range(rows)]
     lines += [slice(col, None, cols) for col in range(cols)]
-    form = TileSum(goal, manhattan(shape, goal)[1].costs, lines=tuple(lines), line_cost=_detours)
-    return partial(_with_detours, form), form
+    return TileHeuristic(goal, manhattan(shape, goal).costs, lines=tuple(lines), line_cost=_detours)
 
 
 def must_leave(line: Board, goal_line: Board) -> int:
@@ -54,18 +60,5 @@ def must_leave(line: Board, goal_line: Board) -> int:
     return len(homes) - len(run_ends)
 
 
-def _total(costs: list[list[int]], state: Board) -> int:
-    """`costs[cell][tile]`, summed over the board. The blank costs nothing."""
-    return sum(map(getitem, costs, state))
-
-
-def _differs(goal: Board, state: Board) -> int:
-    return int(state != goal)
-
-
 def _detours(line: Board, goal_line: Board) -> int:
     return 2 * must_leave(line, goal_line)
-
-
-def _with_detours(h: TileSum, state: Board) -> int:
-    return _total(h.costs, state) + sum([_detours(state[line], h.goal[line]) for line in h.lines])

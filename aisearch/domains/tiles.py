@@ -102,9 +102,9 @@ class SlidingPuzzle(BuiltIn):
     def default_h(self) -> Heuristic:
         return self.manhattan
 
-    def _heuristic(self, name: str, make: Callable[..., tile_heuristics.Made]) -> Heuristic:
-        estimate, form = make(self.shape, self.goal)
-        return self.make_heuristic(estimate, name, form=form)
+    def _heuristic(self, name: str, make: Callable[..., Any]) -> Heuristic:
+        form = make(self.shape, self.goal)
+        return self.make_heuristic(form.estimate, name, form=form)
 
     @property
     def goal_and_rules(self) -> Setting:
