@@ -45,7 +45,7 @@ def copy_lessons(folder: Path, add: bool = True) -> None:
                 _write(copy, lesson.read_bytes())
         elif _issued_as(notebook := _read(copy)) == _issued_as(_read(lesson)):
             continue
-        elif _untouched(notebook):
+        elif untouched(notebook):
             _write(copy, lesson.read_bytes())
             print(f"Brought {copy.name} up to date.")
         else:
@@ -66,7 +66,8 @@ def _issued_as(notebook: Any) -> str | None:
     return notebook.get("metadata", {}).get("aisearch", {}).get("edition")
 
 
-def _untouched(notebook: Any) -> bool:
+def untouched(notebook: Any) -> bool:
+    """Whether its cells read as they did when it was built."""
     return bool(notebook) and _issued_as(notebook) == edition(notebook)
 
 
@@ -74,7 +75,7 @@ def _used(path: Path) -> bool:
     """Edited, or saved with a kernel, which leaves the language's version in the notebook."""
     notebook = _read(path)
     ran = "version" in notebook.get("metadata", {}).get("language_info", {})
-    return bool(notebook) and (ran or not _untouched(notebook))
+    return bool(notebook) and (ran or not untouched(notebook))
 
 
 def _write(path: Path, content: bytes) -> None:

@@ -18,17 +18,19 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-from aisearch.course.copies import LESSONS
+from aisearch.course.copies import LESSONS, untouched
 from aisearch.course.outputs import CELL_SECONDS, execute, fold, output_html
 from aisearch.views.saving import PAGE
 
 # Run before the notebook, so that each view is displayed with a slider that needs no kernel.
 PRELUDE = """get_ipython().display_formatter.ipython_display_formatter.for_type_by_name(
     "aisearch.views.display", "View", lambda view: display({"text/html": view.page()}, raw=True))"""
+UNBROKEN = re.compile(r"<math (?:(?!</math>).)*</math>[,.;:?)]")  # maths and its punctuation
 STYLE = """
 pre, code { font: 14px/1.4 ui-monospace, Consolas, monospace }
 pre, table, .output, .maths { overflow-x: auto }
-.highlight pre { padding: 8px 12px; margin: 12px 0 }
+math { font-size: 1.1em }
+.highlight pre { padding: 8px 12px; margin: 12px 0; white-space: pre-wrap }
 table { display: block; border-collapse: collapse; border: 0; overflow-wrap: normal }
 th, td { padding: 4px 10px; border: 0; border-bottom: 1px solid #ddd }
 blockquote { margin: 1em 0; padding-left: 1em; border-left: 4px solid #ddd }
@@ -52,7 +54,9 @@ def export(paths: list[Path], site: Path) -> None:
         print(f"Running {path.name}", flush=True)
         with tempfile.TemporaryDirectory() as empty:
             _run(notebook, path.name, path.resolve().parent if paths else Path(empty))
-        body = "\n".join(_cell_html(cell, path.parent, names) for cell in notebook.cells)
+        folds = untouched(notebook)  # a student who has worked in it has made their predictions
+        body = "\n".join(_cell_html(cell, path.parent, names, folds) for cell in notebook.cells)
+        body = UNBROKEN.sub(r'<span style="white-space:nowrap">\g<0></span>', body)
         heading = re.search(r"<h1 id[^>]*>(.*?)</h1>", body)
         title = striptags(heading[1]) if heading else escape(path.stem)
         _write(site / name, title, f'<nav><a href="index.html">Contents</a></nav>\n{body}')
@@ -85,7 +89,7 @@ def _write(path: Path, title: str, body: str) -> None:
     path.write_text(PAGE.format(title=title, style=STYLE, body=body), encoding="utf-8")
 
 
-def _cell_html(cell: Any, folder: Path, pages: list[str]) -> str:
+def _cell_html(cell: Any, folder: Path, pages: list[str], folds: bool) -> str:
     renderer = _Prose(folder, cell.get("attachments", {}), pages)
     prose: Any = mistune.create_markdown(
         renderer=renderer, plugins=["table", "strikethrough", "math"]
@@ -95,7 +99,7 @@ def _cell_html(cell: Any, folder: Path, pages: list[str]) -> str:
     for data in (output.get("data", {}) for output in cell.outputs):
         if text := data.get("text/markdown") or data.get("text/latex"):
             data.setdefault("text/html", prose(text))
-    folded = cell.outputs and "reveal" in cell.metadata.get("tags", [])
+    folded = folds and cell.outputs and "reveal" in cell.metadata.get("tags", [])
     outputs = fold(cell.outputs) if folded else "".join(map(output_html, cell.outputs))
     code = highlight(cell.source, PythonLexer(), HtmlFormatter())
     return f'{code}<div class="output">{outputs}</div>'
