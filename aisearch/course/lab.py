@@ -45,7 +45,8 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _places_and_options(words: list[str]) -> tuple[list[str], list[str]]:
     """An option that is not one of JupyterLab's flags has a value: after `=`, or the next word."""
-    places, options, is_value = [], [], False
+    places: list[str] = []
+    options, is_value = [], False
     for word in words:
         if word.startswith("-"):
             options.append(word)
