@@ -105,7 +105,7 @@ def test_parents_that_lead_round_in_a_circle(impatient):
 def hoards(problem, h):
     hoard = []
     while True:
-        hoard.append(b"x" * 10**6)
+        hoard.append(b"x" * 40 * 10**6)  # large enough that malloc hands it back
 
 
 def test_runaway_memory_is_ended_and_given_back(monkeypatch):

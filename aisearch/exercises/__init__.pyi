@@ -4,6 +4,7 @@ from .checking import hint as hint
 from .checking import score as score
 from .exams import ExamProblem as ExamProblem
 from .exams import exam_problem as exam_problem
+from .judges.lineups import lineup as lineup
 from .mistake import Instance as Instance
 from .mistake import Mistake as Mistake
 from .registry import Exercise as Exercise

@@ -53,4 +53,4 @@ def diagram(name: str) -> Picture:
     given = find(name).given
     if given is None or given.draw is None:
         raise ValueError(f"The exercise {name!r} has no diagram.")
-    return Picture(given.draw())
+    return given.picture()

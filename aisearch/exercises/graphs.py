@@ -1,4 +1,4 @@
-"""The small graphs that answers are tried on."""
+"""The graphs that answers are tried on."""
 
 import math
 import random
@@ -6,27 +6,36 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
+from typing import Any
 
 import networkx as nx
 
 from aisearch import views
 from aisearch.domains.graphs import GraphMap, GraphRoute
 from aisearch.exercises.mistake import Instance
-from aisearch.search.wording import number_text
+from aisearch.search.heuristic import HeuristicLike, as_heuristic
+from aisearch.search.problem import Problem, State, Successor, cheaper
+from aisearch.search.validation import require_problem
+from aisearch.search.wording import brief, label, number_text
 
 Edge = tuple[str, str, float]
 
 LETTERS = "ABCDEFHIJKLMNOPQRTUVWXYZ"  # S is the start and G the goal
+MOST_STATES = 20_000
+MOST_EDGES = 30  # that a student writes, or a report spells out
 
 
 @dataclass(frozen=True)
 class Digraph:
-    """One-way edges, in the order of the successors. An empty `h` is zero, and is not drawn."""
+    """A problem written out, with a name for each state. An empty `h` is zero, and is not drawn."""
 
-    edges: Sequence[Edge]
+    edges: Sequence[Edge]  # one-way, in the order of the successors
     h: dict[str, float] = field(default_factory=dict)
     weight: float = 1
-    goal: str = "G"
+    initial: str = "S"
+    goals: Sequence[str] = ("G",)
+    origin: Any = None  # the problem that was written out
+    real: dict[str, State] = field(default_factory=dict)  # its states, by name
 
     @classmethod
     def parse(cls, edges: str, h: str = "") -> "Digraph":
@@ -36,17 +45,50 @@ class Digraph:
         {'S': 5, 'A': 3, 'G': 0}
         """
         graph = cls([(word[0], word[1], int(word[2:])) for word in edges.split()])
-        values: dict[str, float] = {word[0]: int(word[1:]) for word in h.split()}
-        return (
-            replace(graph, h={state: values.get(state, 0) for state in graph.states})
-            if h
-            else graph
+        values = dict.fromkeys(graph.states, 0) | {word[0]: int(word[1:]) for word in h.split()}
+        return replace(graph, h=dict(values)) if h else graph
+
+    @classmethod
+    def of(cls, problem: Problem, h: HeuristicLike = None, weight: float = 1) -> "Digraph":
+        """All that a problem can reach. Of two moves between the same states the cheaper counts."""
+        require_problem(problem)
+        states, costs = [problem.initial], {problem.initial: dict[State, float]()}
+        for state in states:
+            for _, child, cost in problem.successors(state):
+                costs[state][child] = min(cost, costs[state].get(child, math.inf))
+                if child not in costs:
+                    costs[child] = {}
+                    states.append(child)
+            if len(states) > MOST_STATES:
+                raise ValueError(f"{brief(problem)} has over {MOST_STATES:,} states: too many.")
+        names = {state: " ".join(label(problem, state).split()) for state in states}
+        if len(set(names.values())) < len(states):
+            names = {state: repr(state) for state in states}
+        estimate = as_heuristic(h, problem)
+        values = {names[state]: estimate(state) for state in states}
+        return cls(
+            [(names[a], names[b], cost) for a in states for b, cost in costs[a].items()],
+            values if any(values.values()) else {},
+            weight,
+            names[problem.initial],
+            [names[state] for state in states if problem.is_goal(state)],
+            problem,
+            {name: state for state, name in names.items()},
         )
+
+    def is_goal(self, state: str) -> bool:
+        return state in self.goals
+
+    def successors(self, state: str) -> list[Successor]:
+        return [(child, child, cost) for child, cost in self.costs[state].items()]
+
+    def estimate(self, state: str) -> float:
+        return self.h.get(state, 0)
 
     @cached_property
     def states(self) -> list[str]:
-        between = {state for edge in self.edges for state in edge[:2]} - {"S", self.goal}
-        return list(dict.fromkeys(["S", *sorted(between), self.goal]))
+        between = {state for edge in self.edges for state in edge[:2]} - {*self.goals}
+        return list(dict.fromkeys([self.initial, *sorted(between), *self.goals]))
 
     @cached_property
     def costs(self) -> dict[str, dict[str, float]]:
@@ -56,80 +98,108 @@ class Digraph:
         return costs
 
     @cached_property
+    def network(self) -> nx.DiGraph:
+        network = nx.empty_graph(self.states, nx.DiGraph)
+        network.add_weighted_edges_from(self.edges)
+        return network
+
+    @cached_property
     def h_star(self) -> dict[str, float]:
-        return self.made_consistent(dict.fromkeys(self.states, math.inf))
+        back = self.network.reverse(copy=False)
+        known = nx.multi_source_dijkstra_path_length(back, self.goals) if self.goals else {}
+        return {state: known.get(state, math.inf) for state in self.states}
+
+    @property
+    def optimum(self) -> float:
+        return self.h_star[self.initial]
+
+    @property
+    def best_path(self) -> list[str]:
+        """Empty if there is none."""
+        if self.optimum == math.inf:
+            return []
+        back = self.network.reverse(copy=False)
+        return nx.multi_source_dijkstra(back, self.goals, self.initial)[1][::-1]
 
     @property
     def overestimated(self) -> list[str]:
-        return [state for state in self.h if self.h[state] > self.h_star[state] * (1 + 1e-9)]
+        return [state for state in self.h if cheaper(self.h_star[state], self.h[state])]
 
     @property
     def inconsistent(self) -> list[Edge]:
-        h = self.h
-        return [(a, b, cost) for a, b, cost in self.edges if h[a] > (cost + h[b]) * (1 + 1e-9)]
+        h = self.estimate
+        return [(a, b, cost) for a, b, cost in self.edges if cheaper(cost + h(b), h(a))]
 
     def made_consistent(self, h: dict[str, float]) -> dict[str, float]:
         """The largest consistent heuristic that is nowhere above `h`."""
-        h = h | {self.goal: 0}
+        h = h | dict.fromkeys(self.goals, 0)
         while too_high := [(a, b, cost) for a, b, cost in self.edges if h[a] > cost + h[b]]:
             for state, child, cost in too_high:
                 h[state] = min(h[state], cost + h[child])
         return h
 
+    def scaled(self, factor: float) -> "Digraph":
+        edges = [(a, b, cost * factor) for a, b, cost in self.edges]
+        return replace(self, edges=edges, h={state: h * factor for state, h in self.h.items()})
+
+    def reordered(self) -> "Digraph":
+        """With each state's successors the other way round."""
+        return replace(self, edges=self.edges[::-1])
+
     def cost(self, path: Sequence[str]) -> float:
-        """Infinite unless the path leads along edges from the start to the goal."""
-        if not path or path[0] != "S" or path[-1] != self.goal:
+        """Infinite unless the path leads along edges from the start to a goal."""
+        if not path or path[0] != self.initial or not self.is_goal(path[-1]):
             return math.inf
         return sum(self.costs[a].get(b, math.inf) for a, b in pairwise(path))
 
     def path_text(self, path: Sequence[str]) -> str:
-        cost = self.cost(path)
-        return " → ".join(path) + (f", of cost {number_text(cost)}" if cost < math.inf else "")
+        cost, steps = self.cost(path), " → ".join([*path[:30], *"…" * (len(path) > 30)])
+        return steps + (f", of cost {number_text(cost)}" if cost < math.inf else "")
 
     def route(self, positions: dict[str, tuple[float, float]] | None = None) -> GraphRoute:
-        """The graph as a problem for the package's own searches."""
-        network = nx.DiGraph()
-        network.add_nodes_from(self.states)
-        network.add_weighted_edges_from(self.edges)
+        """The graph as a problem that the views can draw."""
+        network = self.network.copy()
         nx.set_node_attributes(network, positions or {}, "pos")
-        return GraphMap(network).route("S", self.goal, self.h or None)
+        return GraphMap(network).route(self.initial, self.goals[0], self.h or None)
 
     def instance(self, note: str = "") -> Instance:
         """The graph in words and as a drawing."""
         edges = ", ".join(f"{a}→{b} {number_text(cost)}" for a, b, cost in self.edges)
         values = ", ".join(f"{state} {number_text(value)}" for state, value in self.h.items())
-        parts = [f"from S to {self.goal}", f"edges {edges}", values and f"h: {values}", note]
-        if self.weight != 1:
-            parts.insert(1, f"W = {self.weight}")
-        return Instance("; ".join(filter(None, parts)), lambda: views.draw(self.route()).html)
+        parts = [f"from {self.initial} to {' or '.join(self.goals[:3])}"]
+        parts += [f"W = {self.weight}"] * (self.weight != 1)
+        if self.origin is None or len(self.edges) <= MOST_EDGES:
+            parts += [f"edges {edges}", values and f"h: {values}"]
+        text = "; ".join(filter(None, [*parts, note]))
+        return Instance(text, lambda: views.draw(self.origin or self.route()))
 
 
-def random_tree(rng: random.Random, size: int, unit: float = 1) -> Digraph:
+def random_tree(rng: random.Random, size: int) -> Digraph:
     """No state is reached twice, so only the priority decides the order. The goal is a leaf."""
-    names = ["S", *LETTERS[: size - 2], "G"]
-    edges = [
-        (rng.choice(names[place - 2 : place] if name == "G" else names[:place]), name)
-        for place, name in enumerate(names[1:], 1)
-    ]
-    return _finished(rng, edges, unit)
+    return _finished(rng, _tree_pairs(rng, size))
 
 
-def random_graph(rng: random.Random, size: int, unit: float = 1) -> Digraph:
+def random_graph(rng: random.Random, size: int) -> Digraph:
     """A solvable graph with cycles, dead ends and several ways to the same state."""
-    tree = random_tree(rng, size)
-    extra = [(a, b) for a, b in (rng.sample(tree.states, 2) for _ in range(size + 2))]
-    return _finished(rng, list(dict.fromkeys([edge[:2] for edge in tree.edges] + extra)), unit)
+    extra = [rng.sample(["S", *LETTERS[: size - 2], "G"], 2) for _ in range(size + 2)]
+    return _finished(rng, list(dict.fromkeys(_tree_pairs(rng, size) + list(map(tuple, extra)))))
 
 
 def with_any_admissible_h(rng: random.Random, graph: Digraph) -> Digraph:
-    """Each h is perfect or zero, which is seldom consistent."""
-    h = {state: rng.choice((0, min(cost, 99))) for state, cost in graph.h_star.items()}
-    return replace(graph, h=h)
+    """Each h is perfect or 1, which is seldom consistent."""
+    return replace(graph, h={s: min(h, rng.choice((1, 99))) for s, h in graph.h_star.items()})
 
 
-def _finished(rng: random.Random, pairs: list[tuple[str, str]], unit: float) -> Digraph:
+def _tree_pairs(rng: random.Random, size: int) -> list[Any]:
+    names = ["S", *LETTERS[: size - 2], "G"]
+    return [
+        (rng.choice(names[place - 2 : place] if name == "G" else names[:place]), name)
+        for place, name in enumerate(names[1:], 1)
+    ]
+
+
+def _finished(rng: random.Random, pairs: list[tuple[str, str]]) -> Digraph:
     """Give the edges an order and costs, and the states a consistent h, zero at the goal only."""
     rng.shuffle(pairs)
-    graph = Digraph([(a, b, rng.randint(1, 9) * unit) for a, b in pairs])
-    guesses = {state: rng.randint(1, 14) * unit for state in graph.states}
-    return replace(graph, h=graph.made_consistent(guesses))
+    graph = Digraph([(a, b, rng.randint(1, 9)) for a, b in pairs])
+    return replace(graph, h=graph.made_consistent({s: rng.randint(1, 14) for s in graph.states}))

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from aisearch.search.validation import non_negative
+from aisearch.views.markup import Picture
 
 UNATTEMPTED = "not attempted"
 
@@ -16,13 +17,17 @@ _SHORT.maxstring = _SHORT.maxother = 100
 
 @dataclass
 class Instance:
-    """One input that an answer is tried on: in words, and as HTML that is drawn on demand."""
+    """One input that an answer is tried on: in words, and as a picture made on demand."""
 
     text: str
-    draw: Callable[[], str] | None = None
+    draw: Callable[[], Picture | str] | None = None  # text is HTML
     suspect: tuple[str, str] | None = None  # the name and advice for an answer that hangs here
     printed: str = ""
     side_by_side: Callable[[], Any] | None = None  # a view of the answer's search and the right one
+
+    def picture(self) -> Picture:
+        drawn = self.draw() if self.draw else ""
+        return drawn if isinstance(drawn, Picture) else Picture(drawn)
 
 
 class Mistake(Exception):

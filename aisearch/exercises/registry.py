@@ -5,6 +5,7 @@ import math
 import os
 import random
 import runpy
+import sys
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -42,9 +43,10 @@ def _known() -> dict[str, Exercise]:
     return _EXERCISES
 
 
-def register(exercise: Exercise) -> None:
+def register(exercise: Exercise) -> Exercise:
     """Make an exercise known, in place of any other of its name."""
     _known()[exercise.name] = exercise
+    return exercise
 
 
 def exercise(
@@ -88,7 +90,7 @@ def exercises(lesson: str | int | None = None) -> list[Exercise]:
     """All exercises, or those of a lesson given as "03_astar", "03" or 3.
 
     >>> [each.name for each in exercises(3)]
-    ['astar_trace', 'early_stop', 'misplaced', 'manhattan', 'astar']
+    ['astar_trace', 'early_stop', 'misplaced', 'manhattan', 'astar', 'astar_bugs']
     """
     known = sorted(_known().values(), key=lambda each: each.lesson)
     if lesson is None:
@@ -108,10 +110,13 @@ def load_exercises(folder: str | os.PathLike[str]) -> list[Exercise]:
         raise ValueError(f"{folder} is not a folder.")
     before = set(_known().values())
     for file in sorted(Path(folder).glob("[!_.]*.py")):
+        sys.path.insert(0, str(folder))  # so that it can import a file beside it
         try:
             runpy.run_path(str(file))
         except Exception as error:
             raise ValueError(f"{file.name} failed: {type(error).__name__}: {error}") from error
+        finally:
+            sys.path.remove(str(folder))
     defined = [each for each in _EXERCISES.values() if each not in before]
     if not defined:
         raise ValueError(f"No Python file in {folder} defines an exercise.")

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import InitVar, dataclass
-from typing import Any
+from dataclasses import InitVar, dataclass, field
+from typing import Any, NamedTuple
 
 from aisearch.exercises.mistake import UNATTEMPTED, Instance, Mistake
 from aisearch.exercises.registry import Exercise
@@ -33,18 +33,18 @@ class Report(_Printable):
     attempted: bool
     mistake: str | None
     text: str
-    html: str
+    html: str = field(compare=False)  # each drawing has ids of its own
     judge_line: str = ""  # where a teacher's judge stumbled over the answer
-    view: InitVar[Callable[[], Any] | None] = None
+    extras: InitVar["_Extras | None"] = None
 
-    def __post_init__(self, view: Callable[[], Any] | None) -> None:
-        vars(self)["_view"] = view  # no field, so that a report stays plain data
+    def __post_init__(self, extras: "_Extras | None") -> None:
+        vars(self)["extras"] = extras  # no field, so that a report stays plain data
 
     def side_by_side(self) -> Any:
         """Your search beside the right one, step by step, on the instance where it failed."""
-        if vars(self)["_view"] is None:
+        if not (extras := vars(self)["extras"]) or extras.side_by_side is None:
             raise ValueError(f"There is no failed search to watch. {self.text.splitlines()[0]}")
-        return vars(self)["_view"]()
+        return extras.side_by_side()
 
     @property
     def earned(self) -> float:
@@ -58,6 +58,21 @@ class Report(_Printable):
 
     def _repr_html_(self) -> str:
         return Picture(self.html)._repr_html_()
+
+    def _ipython_display_(self) -> None:
+        """A drawing is an output of its own, because exports lose one that is inside HTML."""
+        if not (extras := vars(self)["extras"]) or not extras.picture.html:
+            raise NotImplementedError  # IPython's sign to use `_repr_html_`
+        from IPython.display import display
+
+        display({"text/html": extras.words._repr_html_(), "text/plain": self.text}, raw=True)
+        display(extras.picture)
+
+
+class _Extras(NamedTuple):
+    words: Picture
+    picture: Picture
+    side_by_side: Callable[[], Any] | None
 
 
 def write_report(exercise: Exercise, mistake: Mistake | None, draw: bool) -> Report:
@@ -89,15 +104,16 @@ def write_report(exercise: Exercise, mistake: Mistake | None, draw: bool) -> Rep
     diagnosis = f"{'To improve' if mistake.score else 'Likely mistake'}: {mistake.name}."
     rows = [f"{label}: {fact}".replace("\n", "\n    ") for label, fact in facts.items()]
     text = "\n".join([headline, f"{diagnosis} {mistake.advice}".strip(), *rows])
-    html = _card(
+    words = _card(
         "dropped" if mistake.score else "bad",
         _prose(headline),
         f"<div><b>{plain(diagnosis)}</b> {_inline(mistake.advice)}</div>",
-        instance.draw() if draw and instance.draw else "",
         _table(facts),
     )
-    fields = name, False, mistake.score, points, True, mistake.name, text, html
-    return Report(*fields, mistake.judge_line, instance.side_by_side)
+    picture = instance.picture() if draw else Picture("")
+    extras = _Extras(Picture(words), picture, instance.side_by_side)
+    fields = name, False, mistake.score, points, True, mistake.name, text, words + picture.html
+    return Report(*fields, mistake.judge_line, extras)
 
 
 @dataclass(frozen=True, repr=False)

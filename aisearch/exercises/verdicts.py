@@ -4,6 +4,8 @@ import random
 import threading
 import traceback
 from dataclasses import dataclass, field
+from functools import partial
+from inspect import isfunction
 from pathlib import Path
 from types import FrameType, ModuleType
 from typing import Any
@@ -66,9 +68,10 @@ def judge_answer(exercise: Exercise, answer: Any, seed: int | None) -> Mistake |
     mark on every seed, and learning them by heart is still no use.
     """
     for each in dict.fromkeys([0, seed] if callable(answer) else [seed or 0]):
-        hearing = _Hearing()
+        hearing, rng = _Hearing(), random.Random(each)
+        unused = rng.getstate()
         try:
-            _hear(exercise, answer, each, hearing)
+            _hear(exercise, answer, rng, hearing)
         except KeyboardInterrupt:
             raise
         except BaseException as error:  # sys.exit() too
@@ -79,6 +82,8 @@ def judge_answer(exercise: Exercise, answer: Any, seed: int | None) -> Mistake |
                 mistake.name, mistake.advice = suspect[0], f"{error} {suspect[1]}"
             mistake.score, mistake.right = max(mistake.score, hearing.score), hearing.right
             return mistake.with_traceback(None)
+        if rng.getstate() == unused:  # another seed would change nothing
+            break
     return None
 
 
@@ -99,32 +104,24 @@ def crash(error: BaseException) -> Mistake:
     return mistake
 
 
-def _hear(exercise: Exercise, answer: Any, seed: int | None, hearing: _Hearing) -> None:
+def _hear(exercise: Exercise, answer: Any, rng: random.Random, hearing: _Hearing) -> None:
     def job() -> None:
         _judging.hearing = hearing
         if type(answer) is not _Untouchable and beside(is_blank, answer):
             raise Mistake(UNATTEMPTED)
-        exercise.judge(answer, random.Random(seed))
+        exercise.judge(answer, rng)
 
     guarded(job, printed=hearing.keep_printed)
 
 
 def _blame(error: BaseException, exercise: Exercise, answer: Any, seed: int | None) -> Mistake:
     """What the judge raised, or what the answer did. A slip of the judge's own is raised."""
-    stack = [place for place in traceback.walk_tb(error.__traceback__) if is_users(place[0])]
-    judges_globals = getattr(exercise.judge, "__globals__", None)
-
-    def is_judges(frame: FrameType) -> bool:
-        return package_of(frame) == LOADED_FILE or frame.f_globals is judges_globals
-
-    def is_answers(frame: FrameType) -> bool:
-        at_home = frame.f_globals is getattr(answer, "__globals__", frame.f_globals)
-        same_code = frame.f_code is getattr(answer, "__code__", None)
-        return callable(answer) and (same_code or (at_home and not is_judges(frame)))
-
-    answers = hasattr(error, "answer_lines") or any(is_answers(frame) for frame, _ in stack)
-    if not answers and isinstance(error, Mistake):
+    places = list(traceback.walk_tb(error.__traceback__))
+    stack = [(frame, line) for frame, line in places if is_users(frame)]
+    if isinstance(error, Mistake) and not _is_answers(places[-1][0], answer, exercise):
         return error
+    passed_through = any(_is_answers(frame, answer, exercise) for frame, _ in stack)
+    answers = passed_through or hasattr(error, "answer_lines")
     if not answers and isinstance(error, AssertionError):
         return Mistake("wrong answer", str(error)[:500])
     if not stack or isinstance(error, Runaway | RecursionError):
@@ -144,6 +141,16 @@ def _blame(error: BaseException, exercise: Exercise, answer: Any, seed: int | No
     mistake = Mistake("wrong form", advice, got=_message(error))
     mistake.judge_line = f"{file}, line {line}: {_message(error)}"
     return mistake
+
+
+def _is_answers(frame: FrameType, answer: Any, exercise: Exercise) -> bool:
+    """Is this the answer's code, or from its module if that is not the judge's too?"""
+    function = answer.func if isinstance(answer, partial) else answer
+    if isfunction(function) and frame.f_code is function.__code__:
+        return True
+    at_home = frame.f_globals.get("__name__") == getattr(function, "__module__", "")
+    judges = frame.f_globals is getattr(exercise.judge, "__globals__", None)
+    return at_home and is_users(frame) and not judges
 
 
 def _is_misspelling(error: BaseException, answer: Any) -> bool:
@@ -172,7 +179,7 @@ class _Untouchable:
 def _fails_alone(error: BaseException, exercise: Exercise, seed: int | None) -> bool:
     """Does the judge raise just that before it has looked at the answer?"""
     try:
-        _hear(exercise, _Untouchable(), seed, _Hearing())
+        _hear(exercise, _Untouchable(), random.Random(seed), _Hearing())
     except (Exception, _Touched) as again:
         return _message(again) == _message(error)
     return False

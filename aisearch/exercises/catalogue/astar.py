@@ -8,11 +8,15 @@ from typing import Any
 from aisearch.domains.boards import Board
 from aisearch.domains.tiles import SlidingPuzzle
 from aisearch.exercises.graphs import Digraph
-from aisearch.exercises.judges.by_hand import judge_order, read_graph, require_loss
+from aisearch.exercises.judges.by_hand import judge_order
+from aisearch.exercises.judges.counterexamples import require_loss
+from aisearch.exercises.judges.forms import (
+    read_graph,
+)
 from aisearch.exercises.judges.formulas import Lookalike
-from aisearch.exercises.judges.own_work import require_function
-from aisearch.exercises.judges.replay import by_f
-from aisearch.exercises.judges.searches import SearchJudge
+from aisearch.exercises.judges.lineups import Lineup
+from aisearch.exercises.judges.rules import IGNORED, paper_slips
+from aisearch.exercises.judges.searches import judge_search
 from aisearch.exercises.judges.tiles import (
     blank_counted,
     blank_distance,
@@ -24,7 +28,8 @@ from aisearch.search.best_first import astar
 
 in_lesson = partial(exercise, lesson="03_astar")
 
-DETOURS = Digraph.parse("SA5 SB2 BA2 BD3 AC2 CG6 CE1 EG3 DE6", "S8 A5 B6 C4 D7 E3")
+DETOURS = Digraph.parse("SA5 SB5 AE1 AG9 BC4 BE6 BF1 CA1 CD3 EG5 FG8", "S6 A4 B1 C1 D3 E5 F8")
+SCENE = Digraph.parse("SA2 SC4 SF3 AB3 BE8 CD2 DE1 DG6 EG3", "S9 A7 B6 C6 D4 E3 F8")
 
 
 @in_lesson(
@@ -39,7 +44,7 @@ DETOURS = Digraph.parse("SA5 SB2 BA2 BD3 AC2 CG6 CE1 EG3 DE6", "S8 A5 B6 C4 D7 E
 )
 def judge_trace(answer: Any, rng: Random) -> None:
     """A* by hand."""
-    judge_order(answer, DETOURS, by_f)
+    judge_order(answer, DETOURS, "astar")
 
 
 @in_lesson(
@@ -72,7 +77,7 @@ def judge_misplaced(answer: Any, rng: Random) -> None:
     """Count the misplaced tiles."""
     with_blank = blank_counted(lambda s, goal: _misplaced(s, goal) + (blank_distance(s, goal) > 0))
     judge_tile_heuristic(
-        answer, rng, _misplaced, [with_blank], [SlidingPuzzle("12/3_").misplaced.estimate]
+        answer, rng, _misplaced, [with_blank], SlidingPuzzle("12/3_").misplaced.estimate
     )
 
 
@@ -103,7 +108,7 @@ def judge_manhattan(answer: Any, rng: Random) -> None:
         ),
     ]
     judge_tile_heuristic(
-        answer, rng, _manhattan, lookalikes, [SlidingPuzzle("12/3_").manhattan.estimate]
+        answer, rng, _manhattan, lookalikes, SlidingPuzzle("12/3_").manhattan.estimate
     )
 
 
@@ -124,5 +129,20 @@ def _offsets(state: Board, goal: Board) -> list[int]:
 )
 def judge_astar(answer: Any, rng: Random) -> None:
     """Write A*."""
-    require_function(answer, "problem", "h")
-    SearchJudge(lambda problem, h, weight: answer(problem, h), rng, by_f).judge()
+    judge_search(answer, rng, "astar")
+
+
+_SLIPS = dict(paper_slips("astar"))
+_BUGS = ["g not accumulated", "h accumulated into g", "the parent's h", "goal tested on generation"]
+
+in_lesson(
+    "astar_bugs",
+    variable="astar_bugs",
+    points=2,
+    since=2,
+    hints=[
+        "At the step where they part, write down the right f of both states.",
+        "Then work out the f that each mistake would give them. Which makes the suspect's lower?",
+        "If two mistakes fit that step, follow both a step further.",
+    ],
+)(Lineup(SCENE, dict(zip("abcde", map(_SLIPS.__getitem__, [*_BUGS, IGNORED]), strict=True)), "eab"))

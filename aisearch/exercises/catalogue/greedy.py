@@ -9,18 +9,21 @@ from typing import Any
 from aisearch import examples, views
 from aisearch.domains.pancakes import Pancakes, Pile
 from aisearch.exercises.graphs import Digraph
-from aisearch.exercises.judges.by_hand import judge_order, read_graph_and_h, require_loss
+from aisearch.exercises.judges.by_hand import judge_order
+from aisearch.exercises.judges.counterexamples import require_loss
+from aisearch.exercises.judges.forms import (
+    read_graph_and_h,
+)
 from aisearch.exercises.judges.formulas import Lookalike, judge_formula
 from aisearch.exercises.judges.own_work import require_function
-from aisearch.exercises.judges.replay import by_h
-from aisearch.exercises.judges.searches import SearchJudge
+from aisearch.exercises.judges.searches import judge_search
 from aisearch.exercises.mistake import Instance
 from aisearch.exercises.registry import exercise
 from aisearch.search.best_first import greedy
 
 in_lesson = partial(exercise, lesson="02_greedy")
 
-LURE = Digraph.parse("SA2 SB4 SC1 BD2 AE3 BA1 CE2 EG4 CG9", "S7 A5 B3 C6 D2 E4")
+LURE = Digraph.parse("SB2 BA9 BD5 BF2 AE1 CG4 DC1 EG5", "S8 A3 B6 C4 D2 E3 F4")
 
 
 @in_lesson(
@@ -74,7 +77,7 @@ def judge_largest_pancake(answer: Any, rng: Random) -> None:
         answer,
         lambda stack: Pancakes(stack).largest_out_of_place(stack),
         [(stack,) for stack in stacks],
-        lambda stack: Instance(f"stack = {stack}", lambda: views.draw(Pancakes(stack)).html),
+        lambda stack: Instance(f"stack = {stack}", lambda: views.draw(Pancakes(stack))),
         [
             Lookalike("count for size", size, lambda stack: len(_out_of_place(stack))),
             Lookalike("count for size", size, lambda s: sum(a > b for a, b in pairwise(s))),
@@ -94,12 +97,12 @@ def judge_largest_pancake(answer: Any, rng: Random) -> None:
     given=LURE.instance(),
     hints=[
         "Only h matters. The costs on the edges play no part.",
-        "At a dead end, the search takes the lowest h that is still on the frontier.",
+        "The search takes the lowest h of the whole frontier, not only of the newest states.",
     ],
 )
 def judge_trace(answer: Any, rng: Random) -> None:
     """Greedy search by hand."""
-    judge_order(answer, LURE, by_h)
+    judge_order(answer, LURE, "greedy")
 
 
 @in_lesson(
@@ -114,8 +117,7 @@ def judge_trace(answer: Any, rng: Random) -> None:
 )
 def judge_greedy(answer: Any, rng: Random) -> None:
     """Write greedy search."""
-    require_function(answer, "problem", "h")
-    SearchJudge(lambda problem, h, weight: answer(problem, h), rng, by_h).judge()
+    judge_search(answer, rng, "greedy")
 
 
 @in_lesson(

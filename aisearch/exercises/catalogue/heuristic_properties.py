@@ -5,15 +5,14 @@ from random import Random
 from typing import Any
 
 from aisearch.exercises.graphs import Digraph
-from aisearch.exercises.judges.by_hand import (
+from aisearch.exercises.judges.designs import Square, judge_board_heuristic
+from aisearch.exercises.judges.forms import (
     read_states,
     with_admissible_h,
 )
-from aisearch.exercises.judges.designs import Square, judge_board_heuristic
 from aisearch.exercises.judges.formulas import Lookalike, judge_formula
 from aisearch.exercises.judges.own_work import own_work, require_function
-from aisearch.exercises.judges.replay import by_f
-from aisearch.exercises.judges.searches import SearchJudge
+from aisearch.exercises.judges.searches import judge_search
 from aisearch.exercises.mistake import Instance, Mistake
 from aisearch.exercises.registry import exercise
 from aisearch.exercises.verdicts import trying
@@ -37,14 +36,15 @@ FORK = Digraph.parse("SA1 SB2 AC2 BC2 CG3")
 def judge_overestimates(answer: Any, rng: Random) -> None:
     """Find the overestimates."""
     trying(GUESSES.instance())
-    states = read_states(answer, GUESSES)
+    states = read_states(answer, GUESSES.states)
     for state in states:
         if state not in GUESSES.overestimated:
             advice = f"h({state}) is not above h*({state}), the cost from there to G."
             raise Mistake("no overestimate there", advice, got=states)
     if len(set(states)) < len(GUESSES.overestimated):
         advice = "There is at least one more. Use the cheapest path from each state."
-        raise Mistake("overestimate missed", advice, got=states)
+        found = len(set(states)) / len(GUESSES.overestimated)
+        raise Mistake("overestimate missed", advice, got=states, score=found)
 
 
 @in_lesson(
@@ -74,14 +74,13 @@ def judge_inconsistent(answer: Any, rng: Random) -> None:
     points=3,
     hints=[
         "Under an inconsistent h, a state can be expanded before its cheapest path is known.",
-        "A closed set shuts that path out. Keep each state's lowest g so far instead.",
-        "Put a successor on the frontier whenever its g improves, expanded or not.",
+        "A closed set shuts that path out. Remember the g at which each state was expanded.",
+        "Pass over a state only if it has been expanded at that g, or a lower one.",
     ],
 )
 def judge_reopening(answer: Any, rng: Random) -> None:
     """A* that reopens."""
-    require_function(answer, "problem", "h")
-    SearchJudge(lambda problem, h, _: answer(problem, h), rng, by_f, inconsistent=True).judge()
+    judge_search(answer, rng, "astar", mending=True)
 
 
 @in_lesson(
@@ -95,7 +94,8 @@ def judge_reopening(answer: Any, rng: Random) -> None:
 def judge_combination(answer: Any, rng: Random) -> None:
     """Two heuristics in one."""
     require_function(answer, "h1", "h2")
-    pairs = [(1, 2), (2, 1), *((rng.randrange(30), rng.randrange(30)) for _ in range(30))]
+    pairs = [(1, 2), (2, 1), (0, 0), (0, 1), (1, 0), (0.25, 0.5), (0.75, 0.5), (10**9, 7)]
+    pairs += [(rng.randrange(30), rng.randrange(30)) for _ in range(30)]
     states = {pair: f"state {number}" for number, pair in enumerate(pairs)}
     h1, h2 = ({state: pair[side] for pair, state in states.items()} for side in (0, 1))
     with own_work(max_of):

@@ -1,34 +1,35 @@
 """The exercises of lesson 6."""
 
-from collections.abc import Iterable
-from functools import partial
-from itertools import takewhile
+import math
+from dataclasses import dataclass
+from functools import cache, partial
 from random import Random
 from typing import Any
 
+from aisearch.domains.pancakes import Pile
 from aisearch.exercises.graphs import Digraph
-from aisearch.exercises.judges.advice import named
-from aisearch.exercises.judges.burnt_pancakes import judge_burnt_pancakes
-from aisearch.exercises.judges.by_hand import read_graph, read_number, read_states, wrong_form
+from aisearch.exercises.judges.by_hand import judge_bounds, judge_order
+from aisearch.exercises.judges.designs import admissible_values, judge_savings
+from aisearch.exercises.judges.forms import (
+    read_graph,
+)
+from aisearch.exercises.judges.lineups import Lineup
 from aisearch.exercises.judges.own_work import require_function
-from aisearch.exercises.judges.replay import by_f
-from aisearch.exercises.judges.searches import SearchJudge
-from aisearch.exercises.mistake import Mistake
+from aisearch.exercises.judges.rules import Rule
+from aisearch.exercises.judges.searches import judge_search
+from aisearch.exercises.mistake import Instance, Mistake
 from aisearch.exercises.registry import exercise
 from aisearch.exercises.verdicts import trying
+from aisearch.heuristics.space import cost_to_go
 from aisearch.search.ida_star import ida_star
+from aisearch.search.problem import Successor
+from aisearch.views.markup import Picture
 
 in_lesson = partial(exercise, lesson="06_ida_star")
 
-CONTOURS = Digraph.parse("SA2 SB3 AC4 BC1 BD3 CG6 DG3", "S5 A4 B5 C3 D3")
-
-
-def _difference(given: list[Any], right: list[Any]) -> dict[str, Any]:
-    """Where a list goes wrong, without giving the rest away."""
-    pairs = takewhile(lambda pair: pair[0] == pair[1], zip(given, right, strict=False))
-    start = ", ".join(str(item) for _, item in pairs)
-    expected = f"something else after {start}" if start else "another first item"
-    return {"expected": expected, "got": ", ".join(map(str, given[:30])) or "nothing"}
+CONTOURS = Digraph.parse("SA2 SB3 AC4 AE1 BC1 BD3 CG10 DG3 ED5", "S5 A4 B5 C3 D3 E8")
+SCENE = Digraph.parse("SA1 SB2 SD3 AC4 AG9 BC1 CG4 DG9", "S3 A3 B3 C2 D8")
+SORTED = (1, 2, 3, 4, 5)
 
 
 @in_lesson(
@@ -40,18 +41,9 @@ def _difference(given: list[Any], right: list[Any]) -> dict[str, Any]:
         "In each iteration, note the f of every node that is cut off. The least is the next bound.",
     ],
 )
-def judge_bounds(answer: Any, rng: Random) -> None:
+def judge_bounds_by_hand(answer: Any, rng: Random) -> None:
     """The bounds by hand."""
-    trying(CONTOURS.instance())
-    if not isinstance(answer, Iterable) or isinstance(answer, str):
-        raise wrong_form("a list of numbers", answer)
-    given = [f"{read_number(bound):g}" for bound in answer]
-    right = [f"{each.bound:g}" for each in ida_star(CONTOURS.route()).iterations]
-    if given[:1] != right[:1]:
-        advice = "The first bound is f of the start."
-        raise Mistake("wrong first bound", advice, got=_difference(given, right)["got"])
-    if given != right:
-        raise named("wrong next bound in IDA*", **_difference(given, right))
+    judge_bounds(answer, CONTOURS)
 
 
 @in_lesson(
@@ -65,16 +57,7 @@ def judge_bounds(answer: Any, rng: Random) -> None:
 )
 def judge_last_iteration(answer: Any, rng: Random) -> None:
     """The last iteration by hand."""
-    trying(CONTOURS.instance())
-    given, result = read_states(answer, CONTOURS), ida_star(CONTOURS.route(), trace=True)
-    assert result.trace is not None
-    given = given[:-1] if given[-1:] == ["G"] else given
-    right = list(result.trace.order)[-result.iterations[-1].expanded :]
-    if given == list(dict.fromkeys(right)):
-        raise named("a global visited set in IDA*", **_difference(given, right))
-    if given != right:
-        advice = "Finish all that lies below one successor before you try the next."
-        raise Mistake("wrong order", advice, **_difference(given, right))
+    judge_order(answer, CONTOURS, "ida_star")
 
 
 @in_lesson(
@@ -90,10 +73,28 @@ def judge_last_iteration(answer: Any, rng: Random) -> None:
 )
 def judge_ida_star(answer: Any, rng: Random) -> None:
     """Write IDA*."""
-    require_function(answer, "problem", "h")
-    SearchJudge(
-        lambda problem, h, weight: answer(problem, h), rng, by_f, inconsistent=True, deepening=True
-    ).judge()
+    judge_search(answer, rng, "ida_star")
+
+
+_BUGS = {
+    "a": Rule(next_bound=lambda bound, cut_off: max(cut_off)),
+    "b": Rule(next_bound=lambda bound, cut_off: bound + 1),
+    "c": Rule(reopens=False),
+    "d": Rule(hasty=True),
+    "e": Rule(lambda node: node.g),
+}
+
+in_lesson(
+    "ida_bugs",
+    variable="ida_bugs",
+    points=2,
+    since=2,
+    hints=[
+        "Each iteration starts again at S. Write down what each one expands.",
+        "Work out the right bounds. Does the suspect leave out an iteration, or add one?",
+        "Look at the cost of the path that it returns, too.",
+    ],
+)(Lineup(SCENE, _BUGS, "dac", deepening=True))
 
 
 @in_lesson(
@@ -114,7 +115,7 @@ def judge_worst_case(answer: Any, rng: Random) -> None:
     # The bounds are the different path costs up to C*. Counting them spares us the worst case.
     costs, paths = set(), [(["S"], 0.0)]
     for path, g in paths:
-        if g <= graph.h_star["S"] * (1 + 1e-9):
+        if g <= graph.optimum * (1 + 1e-9):
             costs.add(f"{g:.10g}")
             onward = graph.costs[path[-1]].items()
             paths += [([*path, child], g + cost) for child, cost in onward if child not in path]
@@ -124,7 +125,7 @@ def judge_worst_case(answer: Any, rng: Random) -> None:
         raise Mistake("no counterexample", advice, expected="12 iterations or more", got=got)
 
 
-in_lesson(
+@in_lesson(
     "burnt_pancakes",
     variable="my_burnt_h",
     points=3,
@@ -133,4 +134,50 @@ in_lesson(
         "Which touching pairs may stay together for good? Flip (1, 2, 3, 4, 5) and look.",
         "In both (2, 3) and (-3, -2), the lower number is the upper plus 1. The plate is a 6.",
     ],
-)(judge_burnt_pancakes)
+)
+def judge_burnt_pancakes(answer: Any, rng: Random) -> None:
+    """Design a heuristic for burnt pancakes."""
+    require_function(answer, "stack")
+    flips, problems, blind = _burnt_stacks()
+    h = admissible_values(answer, flips, lambda s: Instance(f"stack = {s}", partial(_draw, s)))
+    trying(f"{len(problems)} stacks, on which IDA* with h = 0 expands {blind:,} states")
+    # Flips are whole, and fractions would only multiply the iterations.
+    expanded = sum(
+        ida_star(each, lambda stack: math.ceil(h[stack] - 1e-9)).expanded for each in problems
+    )
+    judge_savings(expanded, target=blind // 100, blind=blind)
+
+
+@dataclass
+class BurntPancakes:
+    """A size is negative while its burnt side is up."""
+
+    initial: Pile
+
+    def is_goal(self, state: Pile) -> bool:
+        return state == SORTED
+
+    def successors(self, state: Pile) -> list[Successor]:
+        return [
+            (count, (*(-size for size in state[count - 1 :: -1]), *state[count:]), 1)
+            for count in range(1, len(state) + 1)
+        ]
+
+
+@cache
+def _burnt_stacks() -> tuple[dict[Pile, float], list[BurntPancakes], int]:
+    """The fewest flips for each stack, some problems, and their work without a heuristic."""
+    flips = cost_to_go(BurntPancakes(SORTED))
+    problems = [BurntPancakes(stack) for stack in flips if flips[stack] == 5][::80]
+    return flips, problems, sum(ida_star(each, lambda stack: 0).expanded for each in problems)
+
+
+def _draw(stack: Pile) -> Picture:
+    from aisearch.views.draw.canvas import Canvas  # matplotlib is slow to import
+    from aisearch.views.draw.states import draw_stack
+
+    canvas = Canvas()
+    roles = {-size: "bad" for size in stack if size < 0}
+    draw_stack(canvas.panel(130, 115), list(map(abs, stack)), roles)
+    canvas.key({"bad": "burnt side up"})
+    return Picture(canvas)

@@ -1,32 +1,50 @@
 """The exercises of lesson 7."""
 
 import math
-from collections.abc import Callable
-from functools import partial
-from itertools import combinations
+from collections import Counter
+from collections.abc import Callable, Mapping
+from functools import cache, partial
+from itertools import combinations, islice, pairwise, permutations, repeat
 from random import Random
 from typing import Any
 
-from aisearch.domains.boards import Board
+from aisearch.domains.boards import GOALS, Board, named_goal
 from aisearch.domains.tile_heuristics import must_leave
-from aisearch.exercises.judges.by_hand import read_number
-from aisearch.exercises.judges.formulas import Lookalike
-from aisearch.exercises.judges.patterns import (
-    judge_builder,
-    judge_double_counting,
-    judge_groups,
-    judge_table_sum,
+from aisearch.domains.tiles import SlidingPuzzle
+from aisearch.exercises.judges.designs import judge_savings
+from aisearch.exercises.judges.forms import (
+    read_number,
+    wrong_form,
 )
+from aisearch.exercises.judges.formulas import Lookalike, judge_formula
+from aisearch.exercises.judges.own_work import own_work, require_function
 from aisearch.exercises.judges.tiles import (
     blank_counted,
     blank_distance,
+    board_instance,
     judge_tile_heuristic,
     puzzle_for,
 )
-from aisearch.exercises.mistake import Mistake
+from aisearch.exercises.mistake import Instance, Mistake, short
 from aisearch.exercises.registry import exercise
+from aisearch.exercises.verdicts import trying
+from aisearch.heuristics.abstraction import (
+    PatternTable,
+    abstract,
+    checked_pattern,
+    pattern_table,
+    search_backwards,
+)
+from aisearch.search.best_first import astar
+from aisearch.search.result import SearchLimitError
 
 in_lesson = partial(exercise, lesson="07_pattern_databases")
+
+OVERLAP = (
+    "overlapping patterns added",
+    "The moves of a tile that is in two patterns are counted twice, so the sum can overestimate.",
+)
+SHUFFLED_GOAL = "615/283/74_"  # so that groups must be chosen by place, not by number
 
 
 def _conflicts(count: Callable[[Board, Board], float]) -> Callable[[Board, Board], float]:
@@ -41,9 +59,28 @@ def _conflicts(count: Callable[[Board, Board], float]) -> Callable[[Board, Board
     return h
 
 
-def _reversed_pairs(line: Board, goal_line: Board) -> int:
-    homes = [goal_line.index(tile) for tile in line if tile and tile in goal_line]
-    return sum(a > b for a, b in combinations(homes, 2))
+def _homes(line: Board, goal_line: Board) -> list[int]:
+    return [goal_line.index(tile) for tile in line if tile and tile in goal_line]
+
+
+def _crossed(homes: list[int]) -> list[tuple[int, int]]:
+    return [(a, b) for a, b in combinations(homes, 2) if a > b]
+
+
+def _leave_greedily(choose: Callable[[list[int]], int], line: Board, goal_line: Board) -> int:
+    homes, moves = _homes(line, goal_line), 0
+    while _crossed(homes):
+        homes.remove(choose(homes))
+        moves += 2
+    return moves
+
+
+def _first_in_conflict(homes: list[int]) -> int:
+    return next(b for a, b in pairwise(homes) if a > b)
+
+
+def _most_in_conflict(homes: list[int], direction: int = 1) -> int:
+    return max(homes[::direction], key=lambda home: sum(home in pair for pair in _crossed(homes)))
 
 
 def _with_blank(line: Board) -> Board:
@@ -69,7 +106,7 @@ def judge_linear_conflict(answer: Any, rng: Random) -> None:
             "conflicts counted per pair",
             "One tile that steps aside can settle several conflicts, so 2 for each pair can "
             "overestimate. Count the tiles that must leave.",
-            _conflicts(lambda line, home: 2 * _reversed_pairs(line, home)),
+            _conflicts(lambda line, home: 2 * len(_crossed(_homes(line, home)))),
         ),
         Lookalike(
             "one move for a conflict",
@@ -81,7 +118,25 @@ def judge_linear_conflict(answer: Any, rng: Random) -> None:
         blank_counted(lambda state, goal: right(state, goal) + blank_distance(state, goal)),
         blank_counted(lambda state, goal: in_lines(state, goal) + blank_distance(state, goal)),
     ]
-    judge_tile_heuristic(answer, rng, right, lookalikes, [must_leave])
+    greedy = "Sending tiles out one by one can send out too many. Find the most that may stay."
+    lookalikes += [
+        Lookalike("greedy choice", greedy, _conflicts(partial(_leave_greedily, choose)))
+        for choose in (_first_in_conflict, _most_in_conflict, lambda h: _most_in_conflict(h, -1))
+    ]
+    judge_tile_heuristic(answer, rng, right, lookalikes, must_leave, _tangled_lines())
+
+
+def _tangled_lines() -> list[tuple[Board, Board]]:
+    """Each order of a line of up to five tiles, and one of seven that defeats any greedy choice."""
+    boards = []
+    for order in [*permutations(range(4)), *permutations(range(5)), (2, 5, 1, 0, 6, 4, 3)]:
+        side = len(order)
+        goal = named_goal("blank_last", (side, side))
+        for line in (slice(side), slice(None, None, side)):
+            tiles = list(goal)
+            tiles[line] = [goal[line][place] for place in order]
+            boards.append((tuple(tiles), goal))
+    return boards
 
 
 @in_lesson(
@@ -105,7 +160,7 @@ def judge_table_size(answer: Any, rng: Random) -> None:
         raise Mistake(*slips.get(value, ("wrong value", "Place them one by one.")), got=answer)
 
 
-in_lesson(
+@in_lesson(
     "pattern_database",
     variable="my_pattern_database",
     points=4,
@@ -114,9 +169,82 @@ in_lesson(
         "Breadth-first search meets each state first by a shortest path. Use a `deque`.",
         "The table can be your record of the states reached.",
     ],
-)(judge_builder)
+)
+def judge_builder(answer: Any, rng: Random) -> None:
+    """Build a pattern database."""
+    require_function(answer, "puzzle", "pattern")
+    for (rows, cols), tiles in [((2, 2), 1), ((2, 3), 1), ((3, 2), 2), ((2, 3), 3), ((3, 3), 2)]:
+        cells = rows * cols
+        goals = [named_goal("blank_last", (rows, cols)), tuple(rng.sample(range(cells), cells))]
+        for goal in [*goals, named_goal("blank_first", (rows, cols))][: 1 if cells == 9 else 3]:
+            pattern = {0, *rng.sample(range(1, cells), tiles)}
+            usual = [abstract(named_goal(name, (rows, cols)), pattern) for name in GOALS]
+            # A start that looks like a usual goal would make two mistakes look alike.
+            puzzles = (_scrambled(rng, goal, cols) for _ in repeat(None))
+            puzzle = next(p for p in puzzles if abstract(p.initial, pattern) not in usual)
+            _judge_table(answer, puzzle, pattern)
 
-in_lesson(
+
+def _scrambled(rng: Random, goal: Board, cols: int) -> SlidingPuzzle:
+    """An odd number of moves from the goal, so that the blank is never at home."""
+
+    def in_rows(board: Board) -> list[Board]:
+        return [board[start : start + cols] for start in range(0, len(board), cols)]
+
+    solved, state = SlidingPuzzle(in_rows(goal), in_rows(goal)), goal
+    for _ in range(21):
+        state = rng.choice(solved.successors(state))[1]
+    return SlidingPuzzle(in_rows(state), in_rows(goal))
+
+
+def _judge_table(answer: Any, puzzle: SlidingPuzzle, pattern: set[int]) -> None:
+    goal, start, shape = puzzle.goal, puzzle.initial, puzzle.shape
+    right = search_backwards(puzzle, pattern, additive=False)
+    text = f"a {shape[0]} × {shape[1]} puzzle with the goal {goal}; pattern = {pattern}"
+    trying(instance := board_instance(text, puzzle, goal=abstract(goal, pattern)))
+    with own_work():
+        table = answer(puzzle, set(pattern))
+    if not isinstance(table, Mapping):
+        raise wrong_form("a dictionary from abstract states to moves", table)
+    for key in table:
+        if not isinstance(key, tuple) or Counter(key) != Counter(abstract(goal, pattern)):
+            advice = "A key is a tuple that keeps the pattern's tiles, and has -1 for the others."
+            raise Mistake("wrong abstraction", advice, expected=next(iter(right)), got=short(key))
+    state = next((state for state in right if table.get(state) != right[state]), None)
+    if state is None:
+        return
+
+    def built_from(board: Board) -> bool:
+        return table.get(abstract(board, pattern)) == 0 and board != goal
+
+    if table.keys() == right.keys() and _is_a_tree(table, puzzle, abstract(goal, pattern)):
+        name = "a table built depth-first"
+        advice = "Each entry is the length of some path, but not of the shortest. Go breadth-first."
+    elif table.get(abstract(goal, pattern)) == 0:
+        name = "wrong entry" if state in table else "entry missing"
+        advice = "The table needs the fewest moves for every abstract state."
+    elif built_from(start):
+        name, advice = "built from the start", "The table counts moves to the goal. Begin there."
+    elif any(built_from(named_goal(name, shape)) for name in GOALS):
+        name, advice = "goal hard-coded", "The table is for another goal. Use `puzzle.goal`."
+    else:
+        name, advice = "wrong entry", "The abstract goal itself needs no moves."
+    shown = board_instance(text, puzzle, state=state, goal=abstract(goal, pattern))
+    instance.draw = shown.draw
+    got = short(table[state]) if state in table else "no entry"
+    raise Mistake(name, advice, expected=f"{right[state]} for {state}", got=got)
+
+
+def _is_a_tree(table: Mapping[Board, Any], puzzle: SlidingPuzzle, goal: Board) -> bool:
+    """Is the goal 0, and every other entry one more than a neighbour's?"""
+    return table[goal] == 0 and all(
+        any(table[other] + 1 == moves for _, other, _ in puzzle.successors(state))
+        for state, moves in table.items()
+        if state != goal
+    )
+
+
+@in_lesson(
     "add_tables",
     variable="my_table_sum",
     points=2,
@@ -125,9 +253,60 @@ in_lesson(
         "There are few tables, so try every choice of them: `itertools.combinations`.",
         "Each allowed sum is admissible, and so is their MAX.",
     ],
-)(judge_table_sum)
+)
+def judge_table_sum(answer: Any, rng: Random) -> None:
+    """Add what may be added."""
+    require_function(answer, "state", "tables")
+    puzzle = SlidingPuzzle("123/45_")
+    patterns = [frozenset(tiles) for n in (1, 2) for tiles in combinations(range(1, 6), n)]
+    tables = {pattern: pattern_table(puzzle, pattern, additive=True) for pattern in patterns}
+    chosen: list[tuple[Board, list[frozenset[int]]]] = [
+        ((1, 2, 3, 4, 0, 5), [frozenset({5}), frozenset({4, 5})]),
+        ((1, 2, 3, 0, 4, 5), [frozenset({4}), frozenset({5})]),
+    ]
+    # On this board every tile is away from home. In a chain of overlaps, greed can mislead.
+    for groups in ("1 12 2", "1 2 3", "12 23 34", "1 2 3 4", "1 12 23 3", "12 13 14 5"):
+        for order in permutations(frozenset(map(int, group)) for group in groups.split()):
+            chosen.append(((4, 5, 0, 3, 1, 2), list(order)))
+    for count in (1, 2, 3, 4):
+        for _ in range(20):
+            chosen.append((_scrambled(rng, puzzle.goal, 3).initial, rng.sample(patterns, count)))
 
-in_lesson(
+    def describe(state: Board, given: list[PatternTable]) -> Instance:
+        values = ", ".join(f"{table(state)} for the tiles {set(table.pattern)}" for table in given)
+        text = f"state = {state}; the tables give {values}"
+        return board_instance(text, puzzle, state=state, goal=puzzle.goal)
+
+    inputs = [(state, [tables[pattern] for pattern in given]) for state, given in chosen]
+    greedy = "One table can shut out two that together give more. Try every allowed choice."
+    weak = "Tables that share no tile count different moves, so they may be added."
+    lookalikes = [
+        Lookalike(*OVERLAP, lambda state, given: sum(table(state) for table in given)),
+        Lookalike("weaker than it could be", weak, lambda s, given: max(t(s) for t in given)),
+        Lookalike("greedy choice", greedy, _first_fit),
+        Lookalike("greedy choice", greedy, _largest_first),
+    ]
+    judge_formula(answer, _largest_sum, inputs, describe, lookalikes)
+
+
+def _first_fit(state: Board, tables: list[PatternTable]) -> float:
+    apart = [table for table in tables[1:] if table.pattern.isdisjoint(tables[0].pattern)]
+    return tables[0](state) + _first_fit(state, apart) if tables else 0
+
+
+def _largest_first(state: Board, tables: list[PatternTable]) -> float:
+    return _first_fit(state, sorted(tables, key=lambda table: -table(state)))
+
+
+def _largest_sum(state: Board, tables: list[PatternTable]) -> float:
+    if not tables:
+        return 0
+    first, *rest = tables
+    apart = [table for table in rest if table.pattern.isdisjoint(first.pattern)]
+    return max(_largest_sum(state, rest), first(state) + _largest_sum(state, apart))
+
+
+@in_lesson(
     "choose_patterns",
     variable="my_groups",
     points=3,
@@ -136,9 +315,61 @@ in_lesson(
         "A table sees only how its own tiles get in each other's way. Make the groups large.",
         "Tiles whose homes are neighbours get in each other's way most. Look at the goal.",
     ],
-)(judge_groups)
+)
+def judge_groups(answer: Any, rng: Random) -> None:
+    """Design an additive heuristic."""
+    puzzles, manhattan = _test_boards()
+    try:
+        groups = [checked_pattern(puzzles[0], group, additive=True) for group in islice(answer, 9)]
+    except (TypeError, ValueError):
+        groups = []
+    if not groups:
+        raise wrong_form("groups of the tiles 1 to 8, as in [[1, 8], [2]]", answer)
+    if len(largest := max(groups, key=len)) > 4:
+        raise Mistake("group too large", "A group may have at most four tiles.", got=largest)
+    tables = [pattern_table(puzzles[0], group, additive=True) for group in groups]
 
-in_lesson(
+    def h(state: Board) -> float:
+        return sum(table(state) for table in tables)
+
+    if shared := [tile for tile, n in Counter(t for g in groups for t in g).items() if n > 1]:
+        raise _overlap(puzzles[0], h, shared[0])
+    expanded = 0
+    trying(f"{len(puzzles)} boards, on which Manhattan distance expands {manhattan:,} states")
+    for puzzle in puzzles:
+        try:
+            expanded += astar(puzzle, h, max_expanded=manhattan - expanded + 1).expanded
+        except SearchLimitError:
+            expanded = manhattan
+        if expanded >= manhattan:
+            break
+    judge_savings(expanded, target=manhattan * 13 // 100, blind=manhattan)
+
+
+@cache
+def _test_boards() -> tuple[list[SlidingPuzzle], int]:
+    """Boards that are the same for every seed, and the states that Manhattan distance expands."""
+    rng = Random(1)
+    puzzles = (SlidingPuzzle(rng.sample(range(9), 9), SHUFFLED_GOAL) for _ in range(80))
+    solvable = [puzzle for puzzle in puzzles if not puzzle.unsolvable]
+    return solvable, sum(astar(puzzle, puzzle.manhattan).expanded for puzzle in solvable)
+
+
+def _overlap(puzzle: SlidingPuzzle, h: Callable[[Board], float], tile: int) -> Mistake:
+    """Show the nearest board that is overestimated, if one is near."""
+    distance, boards = {puzzle.goal: 0}, [puzzle.goal]
+    for state in islice(boards, 2_000):
+        if h(state) > distance[state]:
+            trying(board_instance(f"state = {state}", puzzle, state=state, goal=puzzle.goal))
+            return Mistake(*OVERLAP, expected=f"at most {distance[state]}", got=h(state))
+        for _, child, _ in puzzle.successors(state):
+            if child not in distance:
+                distance[child] = distance[state] + 1
+                boards.append(child)
+    return Mistake(*OVERLAP, expected="no tile in two groups", got=f"tile {tile} twice")
+
+
+@in_lesson(
     "double_counting",
     variable="counted_twice",
     points=2,
@@ -147,4 +378,20 @@ in_lesson(
         "Both tables keep track of the blank, and count every move that it makes.",
         "Look very near the goal.",
     ],
-)(judge_double_counting)
+)
+def judge_double_counting(answer: Any, rng: Random) -> None:
+    """Count every move twice."""
+    try:
+        puzzle = SlidingPuzzle(answer, "123/456/78_")
+    except ValueError:
+        raise wrong_form('a board of the 8-puzzle, such as "867/254/3_1"', answer) from None
+    board = puzzle.initial
+    trying(board_instance(f"state = {board}", puzzle, state=board, goal=puzzle.goal))
+    if puzzle.unsolvable:
+        raise Mistake("goal out of reach", "This board has no solution. Slide tiles from the goal.")
+    a, b = (pattern_table(puzzle, tiles)(board) for tiles in ([1, 2, 3], [4, 7, 8]))
+    moves = astar(puzzle, puzzle.manhattan).cost
+    if not moves < a + b == 2 * moves:
+        advice = "The sum must overestimate, and by as much as it possibly can."
+        got = f"{a} + {b} = {a + b}, and h* = {moves}"
+        raise Mistake("no counterexample", advice, expected="a sum of 2 × h*, above 0", got=got)

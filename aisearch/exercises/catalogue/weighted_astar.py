@@ -6,23 +6,21 @@ from random import Random
 from typing import Any
 
 from aisearch.exercises.graphs import Digraph
-from aisearch.exercises.judges.by_hand import (
-    judge_order,
+from aisearch.exercises.judges.by_hand import judge_order
+from aisearch.exercises.judges.counterexamples import require_loss
+from aisearch.exercises.judges.designs import Square, judge_board_heuristic
+from aisearch.exercises.judges.forms import (
     read_graph_and_h,
     read_number,
-    require_loss,
 )
-from aisearch.exercises.judges.designs import Square, judge_board_heuristic
-from aisearch.exercises.judges.own_work import require_function
-from aisearch.exercises.judges.replay import by_f
-from aisearch.exercises.judges.searches import SearchJudge
+from aisearch.exercises.judges.searches import judge_search
 from aisearch.exercises.mistake import Mistake
 from aisearch.exercises.registry import exercise
 from aisearch.search.best_first import weighted_astar
 
 in_lesson = partial(exercise, lesson="05_weighted_astar")
 
-HURRY = replace(Digraph.parse("SA3 SB1 AC2 AD3 BD3 BE2 CG9 DG4 EG7", "S6 A4 B6 C3 D4 E7"), weight=2)
+HURRY = replace(Digraph.parse("SA2 SB1 SC9 BD6 CE3 CG9 DG8 ED4 EG2", "S4 A2 B7 C1 D4 E2"), weight=2)
 MOTORWAY = 5  # its row
 
 
@@ -32,12 +30,12 @@ MOTORWAY = 5  # its row
     given=HURRY.instance(),
     hints=[
         "Double every h first. From there on it is plain A*.",
-        "Two states are reached a second time, more cheaply, while they wait on the frontier.",
+        "G is reached a second time, more cheaply, while it waits on the frontier.",
     ],
 )
 def judge_trace(answer: Any, rng: Random) -> None:
     """Weighted A* by hand."""
-    judge_order(answer, HURRY, by_f)
+    judge_order(answer, HURRY, "weighted_astar")
 
 
 @in_lesson(
@@ -65,8 +63,7 @@ def judge_bound(answer: Any, rng: Random) -> None:
 )
 def judge_weighted_astar(answer: Any, rng: Random) -> None:
     """Write weighted A*."""
-    require_function(answer, "problem", "h", "weight")
-    SearchJudge(answer, rng, by_f, weights=(1, 1.5, 2, 3, 5)).judge()
+    judge_search(answer, rng, "weighted_astar")
 
 
 @in_lesson(

@@ -29,7 +29,8 @@ ADVICE = {
     "how you find the lowest.",
     "state taken twice": "A cheaper path replaces the old one on the frontier, so here no state "
     "is taken twice.",
-    "unfinished": "So far this is right. Go on until the goal is taken from the frontier.",
+    "unfinished": "So far this is right. Go on until the goal's own turn has come: to generate it "
+    "is not enough.",
     "path given for the order": "This is a path to the goal. List every state that is taken from "
     "the frontier, also those that lead nowhere.",
     # Stopping
@@ -37,13 +38,21 @@ ADVICE = {
     "for the goal when a state is taken from the frontier.",
     "goal tested before the bound": "A goal whose f exceeds the bound must be cut off like any "
     "other node: a cheaper path may still exist.",
-    "no stop at the goal": "The search goes on when the goal is next in line. Return then.",
+    "no stop at the goal": "The search goes on when the goal is next in line. It must end there.",
     "goal hard-coded": "The start and the goal differ from one problem to the next. Take them "
     "from the arguments.",
     "start equal to goal": "When the start is a goal, the path is that one state.",
     "no path": "When there is nothing left to try, return None.",
     "path missed": "There is a path, but the search gave up before it found one.",
+    "h of 0 taken for the goal": "h may be 0 at a state that is no goal. Ask `problem.is_goal`.",
+    "wrong path": "The course's small graphs went well, but this problem did not.",
     # States that are met again
+    "successors skipped": "A successor that is already known is passed over, but the others must "
+    "still be tried: that is `continue`, not `break`.",
+    "f compared with g": "To tell whether a new path is cheaper, compare its g with the old g. "
+    "h has no part in that.",
+    "frontier out of order": "The order is right until a state is reached again. A state whose g "
+    "drops needs its new priority, and a heap that loses an entry needs `heapq.heapify`.",
     "cheaper path to a frontier state ignored": "A state that is on the frontier can be reached "
     "again more cheaply. Then it needs the new g, the new parent and the new priority.",
     "no reopening": "Under an inconsistent h, a cheaper path can turn up to a state that was "
@@ -57,6 +66,11 @@ ADVICE = {
     "wrong next bound in IDA*": "Cut off only an f that is above the bound, and make the next "
     "bound the least f that was cut off. A larger step can return a costlier path, and a smaller "
     "one repeats work for nothing.",
+    "wrong first bound": "The first bound is f of the start.",
+    "cut-off states listed": "A state whose f is above the bound is cut off, not expanded.",
+    "earlier iterations listed": "List only what the last iteration expands.",
+    "wrong order in IDA*": "Finish all that lies below one successor before you try the next, and "
+    "expand each state whose f is within the bound.",
     "no iterations": "IDA* forgets all that it has seen, and starts again for each new bound.",
     "not depth-first": "Each iteration goes level by level, so it holds a whole frontier. Use "
     "recursion, or take the newest node first.",
@@ -70,6 +84,13 @@ ADVICE = {
     "one before.",
     "not a list of states": "Return the states alone: no actions, nodes or cost.",
     # Python
+    "problem.h in place of h": "Use the `h` that your function is handed. The problem's own may "
+    "be another.",
+    "costs rounded": "It works with whole numbers. Costs and h can be small fractions too, so do "
+    "not round them, and do not take 1 for the smallest step.",
+    "a number for infinity": "It works until the costs are very large. Does a number such as "
+    "999999 stand for infinity? Use `math.inf`.",
+    "is for ==": "Two equal states need not be the same object. Compare them with `==`, not `is`.",
     "ties that compare states": "When priorities tie, Python compares the next items of the "
     "tuples. Put a running number, such as `next(counter)`, straight after the priority.",
     "state 0 taken for nothing": "A state may be 0, which Python counts as false. Write "

@@ -1,148 +1,169 @@
-"""Reading and judging the answers that are worked out on paper."""
+"""The judges of a search that is traced on paper."""
 
-import math
-import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from numbers import Real
+from itertools import islice
 from typing import Any
 
-from aisearch.exercises.graphs import Digraph, Edge
+from aisearch.exercises.graphs import Digraph
 from aisearch.exercises.judges.advice import named
-from aisearch.exercises.judges.replay import UNORDERED, WRONG_PRIORITIES, Priority, by_h, replay
-from aisearch.exercises.mistake import Mistake, short
+from aisearch.exercises.judges.forms import read_bounds, read_states
+from aisearch.exercises.judges.rules import (
+    NEXT_BOUND,
+    RULES,
+    VISITED,
+    Contour,
+    Imitation,
+    Rule,
+    contours,
+    paper_slips,
+)
+from aisearch.exercises.mistake import Mistake
 from aisearch.exercises.verdicts import trying
-from aisearch.search.problem import cheaper
-from aisearch.search.result import Result
-from aisearch.search.trace import TIE_SIGNS
 from aisearch.search.wording import number_text
 
-MOST_EDGES = 30
+MOST_ITERATIONS = 50  # some slips never end
+
+Attempts = Iterator[tuple[str, list[str]]]  # each slip's name, and the answer that it leads to
 
 
-def wrong_form(expected: str, answer: Any) -> Mistake:
-    advice = "The check cannot read this answer."
-    return Mistake("wrong form", advice, expected=expected, got=short(answer))
+def judge_order(answer: Any, graph: Digraph, search: str) -> None:
+    """The states as they leave the frontier, or as the last iteration of IDA* expands them.
 
-
-def read_number(answer: Any, expected: str = "a number") -> float:
-    if not isinstance(answer, Real) or answer != answer:
-        raise wrong_form(expected, answer)
-    return float(answer)
-
-
-def read_states(answer: Any, graph: Digraph) -> list[str]:
-    """From a list of names, or from text such as "S, A, G", "S -> A -> G" or "sag"."""
-    names = re.findall(r"\w", answer) if isinstance(answer, str) else answer
-    if isinstance(names, Iterable):
-        states = [str(name).strip().upper() for name in names]
-        if set(states) <= set(graph.states):
-            return states
-    raise wrong_form(f"a list of states from {', '.join(graph.states)}", answer)
-
-
-def read_graph(answer: Any) -> Digraph:
-    """A student's list of edges, which must lead from S to G."""
-    expected = f'1 to {MOST_EDGES} edges, such as [("S", "A", 2), ("A", "G", 1)]'
-    if not isinstance(answer, list | tuple | set) or not 1 <= len(answer) <= MOST_EDGES:
-        raise wrong_form(expected, answer)
-    edges: dict[tuple[str, str], Edge] = {}
-    for edge in answer:
-        if not isinstance(edge, list | tuple) or len(edge) != 3:
-            raise wrong_form("an edge (from, to, cost)", edge)
-        state, child, cost = str(edge[0]), str(edge[1]), read_number(edge[2], "a cost")
-        if not 0 < cost < math.inf:
-            raise wrong_form("a positive cost", edge)
-        if (state, child) in edges:
-            raise wrong_form(f"only one edge from {state} to {child}", edge)
-        edges[state, child] = (state, child, cost)
-    graph = Digraph(list(edges.values()))
+    Ties may go any way, and the goal may be left off the end.
+    """
     trying(graph.instance())
-    if graph.h_star["S"] == math.inf:
-        raise Mistake("goal out of reach", 'No path leads from "S" to "G". Edges are one-way.')
-    return graph
+    states = read_states(answer, graph.states)
+    ended = bool(states) and graph.is_goal(states[-1])
+    order, right = states[: len(states) - ended], right_order(graph, search)[:-1]
+    if search == "ida_star":
+        if order == right:
+            return
+        agreed = _agreed(order, right)
+        names = {name for name, wrong in _last_iterations(graph) if wrong == order}
+    else:
+        if _fits(graph, RULES[search], states):
+            return
+        agreed = _agreed(order, Imitation.on(graph, RULES[search]).follow(order).taken)
+        agreed = min([agreed, *(n for n, state in enumerate(order) if graph.is_goal(state))])
+        names = {name for name, rule in _slips(graph, search) if _fits(graph, rule, states)}
+    if agreed == len(states):
+        names = {"unfinished"}
+    elif not names and search != "ida_star" and len(set(order)) < len(order):
+        names = {"state taken twice"} if len(set(right)) == len(right) else names
+    elif not names and search != "ida_star" and any(map(graph.is_goal, order)):
+        names = {"no stop at the goal"}
+    elif not names and graph.cost(states) == graph.cost(_right_path(graph, search)):
+        names = {"path given for the order"}
+    fallback = "wrong order in IDA*" if search == "ida_star" else "wrong order"
+    raise _first_difference(names, fallback, states, agreed, len(right) + 1)
 
 
-def read_graph_and_h(answer: Any) -> Digraph:
-    """A student's edges with an admissible heuristic."""
-    if not isinstance(answer, list | tuple) or len(answer) != 2:
-        raise wrong_form("a pair (edges, h)", answer)
-    return with_admissible_h(read_graph(answer[0]), answer[1])
-
-
-def with_admissible_h(graph: Digraph, table: Any) -> Digraph:
-    values = {str(key): table[key] for key in table} if isinstance(table, Mapping) else {}
-    if missing := [state for state in graph.states if state not in values]:
-        raise wrong_form(f"a dictionary that has h for {', '.join(missing)} too", table)
-    h = {state: read_number(values[state], f"a number for h({state})") for state in graph.states}
-    if min(h.values()) < 0:
-        raise wrong_form("values of zero or more", table)
-    graph = replace(graph, h=h)
+def judge_bounds(answer: Any, graph: Digraph) -> None:
+    """The bound of each iteration of IDA*."""
     trying(graph.instance())
-    if graph.overestimated:
-        state = min(graph.overestimated, key=graph.h_star.__getitem__)
-        raise overestimate(f"h({state})", h[state], graph.h_star[state])
-    return graph
+    given, right = list(map(number_text, read_bounds(answer))), _bounds(graph, Rule())
+    if given != right:
+        agreed = _agreed(given, right)
+        names = {name for name, wrong in _wrong_bounds(graph) if wrong == given}
+        if agreed in (len(given), len(right)):
+            names = {"unfinished" if agreed == len(given) else "no stop at the goal"}
+        fallback = NEXT_BOUND if agreed else "wrong first bound"
+        raise _first_difference(names, fallback, given, agreed, len(right))
 
 
-def overestimate(what: str, h: float, h_star: float) -> Mistake:
-    return Mistake(
-        "overestimates",
-        "The heuristic must never exceed the cost of the cheapest path to the goal.",
-        expected=f"{what} ≤ {number_text(h_star)}",
-        got=f"{what} = {number_text(h)}",
+def right_order(graph: Digraph, search: str) -> list[str]:
+    """A right answer for `judge_order`. Of equal priorities it takes the longest waiting."""
+    if search == "ida_star":
+        return [*_run(graph, Rule())[-1].expanded, _right_path(graph, search)[-1]]
+    return _order(graph, RULES[search])
+
+
+def right_bounds(graph: Digraph) -> list[float]:
+    return [contour.bound for contour in _run(graph, Rule())]
+
+
+def slips_told_apart(graph: Digraph, search: str) -> bool:
+    """Does each known slip give a wrong answer that no other gives? For IDA*, in the bounds."""
+    if search == "ida_star":
+        attempts = [("", _bounds(graph, Rule())), *_wrong_bounds(graph)]
+        return all(a == b for a, one in attempts for b, other in attempts if one == other)
+    rules = [("", RULES[search]), *_slips(graph, search)]
+    orders = ((name, _order(graph, rule)) for name, rule in rules)
+    return not any(a != b and _fits(graph, rule, order) for a, order in orders for b, rule in rules)
+
+
+def _slips(graph: Digraph, search: str) -> list[tuple[str, Rule]]:
+    rule = RULES[search]
+    closed = replace(rule, reopens=False)
+    reopens = _order(graph, closed) != _order(graph, rule)
+    return paper_slips(search) + [("no reopening", closed)] * reopens
+
+
+def _order(graph: Digraph, rule: Rule) -> list[str]:
+    search = Imitation.on(graph, rule)
+    path = search.finish() or []
+    return search.taken + path[-1:]
+
+
+def _right_path(graph: Digraph, search: str) -> list[str]:
+    path = Imitation.on(graph, RULES[search]).finish()
+    if path is None:
+        raise ValueError("A search to trace by hand needs a path to a goal.")
+    return path
+
+
+def _fits(graph: Digraph, rule: Rule, states: list[str]) -> bool:
+    order = states[:-1] if states and graph.is_goal(states[-1]) else states
+    done = Imitation.on(graph, rule).follow(order)
+    ends_well = done.complete and (order == states or states[-1] in done.due)
+    return ends_well and done.taken == order and not any(map(graph.is_goal, order))
+
+
+def _run(graph: Digraph, rule: Rule) -> list[Contour]:
+    return list(islice(contours(graph, graph.estimate, rule), MOST_ITERATIONS))
+
+
+def _bounds(graph: Digraph, rule: Rule) -> list[str]:
+    return [number_text(contour.bound) for contour in _run(graph, rule)]
+
+
+def _wrong_bounds(graph: Digraph) -> Attempts:
+    """A hasty goal test only ends the list early, and a visited set shows in the states."""
+    for name, rule in paper_slips("ida_star"):
+        if rule.reopens and not rule.hasty:
+            yield name, _bounds(graph, rule)
+
+
+def _last_iterations(graph: Digraph) -> Attempts:
+    """The slips that remain for someone who knows the last bound."""
+    *earlier, last = _run(graph, Rule())
+    yield "cut-off states listed", last.entered[:-1]
+    yield "cut-off states listed", [state for state in last.entered if not graph.is_goal(state)]
+    yield "earlier iterations listed", [s for each in [*earlier, last] for s in each.expanded]
+    for name, rule in paper_slips("ida_star"):
+        if name in (VISITED, "goal tested before the bound", "h ignored", "g not accumulated"):
+            yield name, next(contours(graph, graph.estimate, rule, last.bound)).expanded
+
+
+def _agreed(given: Sequence[str], right: Sequence[str]) -> int:
+    """How many items at the start are the same."""
+    differences = (n for n, (a, b) in enumerate(zip(given, right, strict=False)) if a != b)
+    return next(differences, min(len(given), len(right)))
+
+
+def _first_difference(
+    names: Iterable[str], fallback: str, given: list[str], agreed: int, length: int
+) -> Mistake:
+    """One graph is little evidence, so a slip is named only if no other would explain it."""
+    name, *others = [*names] or [fallback]
+    start = ", ".join(given[:agreed])
+    more = "more" if agreed == len(given) else "something else"
+    mistake = named(
+        fallback if others else name,
+        expected=f"{more} after {start}" if start else "another first item",
+        got=", ".join(given[:30]) or "nothing",
     )
-
-
-def judge_order(answer: Any, graph: Digraph, priority: Priority) -> None:
-    """The order in which states leave the frontier. The goal may be left off its end."""
-    trying(graph.instance())
-    states = read_states(answer, graph)
-    order = states[:-1] if states[-1:] == ["G"] else states
-    done = replay(graph, order, priority)
-    if done.complete and done.taken == order and "G" not in order:
-        return
-    right = next(
-        (n for n, s in enumerate(done.taken) if s != order[n] or s == "G"), len(done.taken)
-    )
-    got = ", ".join(states[:30]) or "nothing"
-    expected = f"something else after {', '.join(order[:right])}" if right else "S first"
-    name = _name_the_order(graph, order, priority)
-    if name == "unfinished" and states != order:  # it jumps to a goal whose turn has not come
-        name = "path given for the order" if graph.cost(states) < math.inf else "wrong order"
-    raise named(name, expected=expected, got=got)
-
-
-def _name_the_order(graph: Digraph, order: list[str], priority: Priority) -> str:
-    """One graph is little evidence, so a mistake is named only if no other would explain it."""
-    done = replay(graph, order, priority)
-    if "G" in order:
-        return "no stop at the goal"
-    if len(set(order)) < len(order):
-        return "state taken twice"
-    slips = [slip for slip in WRONG_PRIORITIES[priority] if slip not in UNORDERED]
-    names = {name for name, wrong in slips if replay(graph, order, wrong).complete}
-    if replay(graph, order, priority, "ignored").complete:
-        names.add("cheaper path to a frontier state ignored")
-    if done.slip is None and "G" in done.frontier and priority is not by_h:
-        return "goal tested on generation"
-    if done.slip is None:
-        return "unfinished"
-    if graph.cost([*order, "G"]) < math.inf and not names:
-        return "path given for the order"
-    return names.pop() if len(names) == 1 else "wrong order"
-
-
-def require_loss(graph: Digraph, search: Callable[..., Result], factor: float = 1) -> None:
-    """The search must miss the optimum by `factor` or more. Ties go the student's way."""
-    routes = (graph.route(), replace(graph, edges=graph.edges[::-1]).route())
-    results = [search(route, tie_break=rule) for route in routes for rule in TIE_SIGNS]
-    worst, best = max(results, key=lambda result: result.cost), graph.h_star["S"]
-    if not cheaper(best, worst.cost) or cheaper(worst.cost, factor * best):
-        least = f"of {number_text(factor * best)} or more" if factor > 1 else f"above {best:g}"
-        raise Mistake(
-            "no counterexample",
-            f"The search does too well here: the cheapest path costs {number_text(best)}.",
-            expected=f"that it returns a cost {least}",
-            got=graph.path_text(worst.path),
-        )
+    if agreed >= length / 2:  # the first steps are too easy to earn anything
+        mistake.score = round(min(agreed / length, 1) / 2, 2)
+    return mistake

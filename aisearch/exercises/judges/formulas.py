@@ -6,14 +6,14 @@ from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any
 
-from aisearch.exercises.judges.by_hand import read_number
+from aisearch.exercises.judges.forms import read_number
 from aisearch.exercises.judges.own_work import own_work
 from aisearch.exercises.mistake import Instance, Mistake
 from aisearch.exercises.verdicts import trying
 from aisearch.search.wording import number_text
 
 Formula = Callable[..., float]
-WATCHED_CALLS = 40  # watching for the package's own code is slow
+WATCHED_CALLS = 12  # watching for the package's own code is slow
 
 
 @dataclass

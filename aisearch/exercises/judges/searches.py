@@ -1,243 +1,338 @@
 """The judge of uniform cost, greedy, A*, weighted A* and IDA*.
 
-Each stage isolates one thing, so that a failure has a name. Trees show the priority, since no
-state is met twice there. Graphs then show what is done with a state that is met again.
+Each stage adds one thing, so that a failure has a name, and earns its share of the marks. Trees
+show the priority, since no state is met twice there. Graphs show what is done with a state that is
+met again. Last come graphs that the answer has already solved, each with one twist.
 """
 
 import random
 import uuid
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from typing import Any
 
 import networkx as nx
 
 from aisearch.exercises.graphs import Digraph, random_graph, random_tree, with_any_admissible_h
 from aisearch.exercises.judges.advice import named
-from aisearch.exercises.judges.replay import WRONG_PRIORITIES, Priority, Replay, by_g, by_h, replay
-from aisearch.exercises.judges.runs import Place, Run, Search
+from aisearch.exercises.judges.own_work import require_function
+from aisearch.exercises.judges.rules import (
+    IGNORED,
+    NEXT_BOUND,
+    RULES,
+    VISITED,
+    Imitation,
+    Rule,
+    coded_priorities,
+)
+from aisearch.exercises.judges.trials import MODELS, Trial, Twist
 from aisearch.exercises.mistake import Mistake
-from aisearch.search.problem import State
+from aisearch.exercises.verdicts import credit
+from aisearch.search.validation import one_of
 from aisearch.search.wording import number_text
 
-# The smallest graph for each trap, so that no seed can miss one.
+WEIGHTS = (1, 1, 1.5, 2, 3, 5)
+CYCLING = "repeated states not detected"
+
+# The smallest graph for each trap. Only a goal has an h of zero.
 CHAIN = Digraph.parse("SA2 AG3", "S4 A2")
-SIDE_ROAD = Digraph.parse("SA1 AG5 SB2", "S2 A1 B1")
-LONG_LANE = Digraph.parse("SA1 AC1 CD1 DG9 SB1", "S4 A3 C3 D3 B4")
+LONG_WAIT = Digraph.parse("SA1 AG80", "S1 A1")
+TREES = [
+    CHAIN,
+    Digraph.parse("SA1 AG5 SB2", "S2 A1 B1"),
+    Digraph.parse("SA1 AC1 CD1 DG9 SB1", "S4 A3 C3 D3 B4"),
+]
+WAY_BACK = Digraph.parse("SA1 AS1 AA1 AG1", "S1 A1")
+TWO_WAYS = Digraph.parse("SA1 SB2 AC3 BC1 CG2", "S5 A1 B1 C1")
 DIAMOND = Digraph.parse("SA1 SB1 AC1 BC1 CG1", "S3 A2 B2 C1")
-CUT_OFF = Digraph.parse("SA1 GA1", "S1 A1")
-CUT_OFF_CYCLE = Digraph.parse("SA1 AB1 BS1 GS1", "S1 A1 B1")
-TWO_WAYS = Digraph.parse("SA1 SB2 AC3 BC1 CG2", "S5")
 REPEATS = [
     Digraph.parse("SG5 SA1 AG2", "S2 A1"),
     Digraph.parse("SA1 SB2 AG2 BG4", "S2 A1 B1"),
     Digraph.parse("SA9 SB1 BA1 AG1 SG5", "S2 A1 B1"),
+    Digraph.parse("SA3 SB1 BA1 AG2", "S2 A2 B1"),
+    DIAMOND,
 ]
 REOPENINGS = [
-    Digraph.parse("SA1 SB3 AB1 BG3", "A4"),
-    Digraph.parse("SA1 SB4 AB1 BG4 SG7", "A5"),
+    Digraph.parse("SA1 SB3 AB1 BG3", "S1 A4 B1"),
+    Digraph.parse("SA1 SB4 AB1 BG4 SG7", "S1 A5 B1"),
     TWO_WAYS,
+]
+CUT_OFF = Digraph.parse("SA1 GA1", "S1 A1")
+CUT_OFF_CYCLES = [
+    Digraph.parse("SA1 AB1 BS1 GS1", "S1 A1 B1"),
+    Digraph.parse("SA1 AB1 BC1 CA1 GS1", "S1 A1 B1 C1"),
 ]
 
 
-@dataclass
-class SearchJudge:
-    """Call `judge()`. It raises the first `Mistake` that it finds."""
+@dataclass(frozen=True)
+class Place:
+    """A state with no order."""
 
-    search: Search
-    rng: random.Random
-    priority: Priority
-    weights: Sequence[float] = (1,)
-    inconsistent: bool = False  # must it cope with a heuristic that is only admissible?
-    deepening: bool = False  # is it IDA*?
+    name: str
+    world: int = 0
 
-    def judge(self) -> None:
-        self._forgets_between_calls()
-        if self.deepening:
-            self._explores_a_state_again()
-        trees = self._priority_on_trees()
-        self._special(CUT_OFF, "no path", "there is no path")
-        self._special(CUT_OFF_CYCLE, "repeated states not detected", "there is no path")
-        self._repeats_on_graphs(trees)
-        if self.inconsistent:
-            self._reopening()
-        self._special(CHAIN, "goal hard-coded", "the states are called s, a and g", str.lower)
-        self._special(replace(CHAIN, h={}, goal="S"), "start equal to goal")
-        self._special(CHAIN, "states taken for text", "the states are objects", Place)
-        self._special(DIAMOND, "ties that compare states", "the states have no order", Place)
-        for names in ("SAG", "ASG", "GAS"):
-            note = f"the states are numbers, and {names[0]} is 0"
-            self._special(CHAIN, "state 0 taken for nothing", note, names.index)
+    def __repr__(self) -> str:
+        return f"<{self.name}>"
 
-    def _forgets_between_calls(self) -> None:
+
+def judge_search(
+    answer: Any,
+    rng: random.Random,
+    search: str,
+    graphs: Sequence[Digraph] = (),
+    *,
+    mending: bool = False,
+) -> None:
+    """The course's stages, and then the paths on `graphs`.
+
+    With `mending` the student was given an A* that never reopens, which alone earns nothing.
+    """
+    require_function(answer, *MODELS[one_of(search, MODELS, "search")][1])
+    stages, share = _Stages(answer, search, rng), 0 if mending else 1
+    stages.forgets_between_calls()
+    trees = stages.order_on_trees()
+    credit(0.25 * share, "It takes states in the right order on trees.")
+    stages.paths_on_trees(trees)
+    credit(0.4 * share, "It returns their paths.")
+    stages.repeats_on_graphs(trees)
+    credit(0.6 * share, "It copes with states that it meets again.")
+    if mending or search == "ida_star" or any(graph.inconsistent for graph in graphs):
+        stages.reopening()
+    credit(0.75, f"Its paths on graphs are {'real' if search == 'greedy' else 'cheap enough'}.")
+    stages.twists()
+    for graph in graphs:
+        trial = stages.trial(stages.weighted(graph), Twist(disguise=graph.real.get))
+        if not trial.is_right:
+            raise trial.crashed() or trial.no_path() or trial.blame("wrong path")
+    credit(0)  # a judge that goes on from here gives its own marks
+
+
+class _Stages:
+    """Each raises the first `Mistake` that it finds."""
+
+    def __init__(self, answer: Any, search: str, rng: random.Random) -> None:
+        self.answer, self.search, self.rng = answer, search, rng
+        self.rule, self.deepening = RULES[search], search == "ida_star"
+
+    def forgets_between_calls(self) -> None:
         world = uuid.uuid4().int  # states that no earlier check has shown to the answer
-        runs = (self._run(CHAIN, lambda name: Place(name, world)) for _ in range(2))
-        if next(runs).is_right and not (second := next(runs)).is_right:
-            raise second.blame("memory of an earlier call")
+        twist = Twist(disguise=lambda name: Place(name, world))
+        if self.trial(CHAIN, twist).is_right and not (again := self.trial(CHAIN, twist)).is_right:
+            raise again.blame("memory of an earlier call")
+
+    def order_on_trees(self) -> list[Trial]:
+        trials = self._trials([*TREES, *self._random(random_tree, range(3, 12), 6)])
+        try:
+            self._require_order(trials)
+        except Mistake:
+            if self.deepening:  # a set that outlives its iteration spoils even the trees
+                self._explores_a_state_again()
+            raise
+        if self.deepening:
+            self._require_iterations(trials)
+        return trials
+
+    def _require_order(self, trials: list[Trial]) -> None:
+        if slipped := next((each for each in trials if self._imitate(each).slip), None):
+            raise self._out_of_turn(self._name_the_order(trials), slipped)
+        for trial in trials:
+            if trial.endless:
+                raise trial.blame(NEXT_BOUND if self.deepening else CYCLING)
+            if not self._imitate(trial, replace(self.rule, hasty=True)).frontier.keys() & {"G"}:
+                raise trial.no_path() or trial.blame("no search" if trial.path else "path missed")
+
+    def _name_the_order(self, trials: list[Trial]) -> str:
+        goalless = (Imitation.on(_goalless(t.graph), self.rule).follow(t.order) for t in trials)
+        if not any(done.slip for done in goalless):
+            return "no stop at the goal"
+        if not self.deepening and all(map(_only_descends, trials)):
+            return "no frontier"
+        if self.deepening and not any(map(_starts_again, trials)):
+            return "no iterations"
+        for name, priority in coded_priorities(self.search):
+            if self.deepening and name.endswith("first"):
+                continue  # IDA* is depth-first within its bound, right or wrong
+            imitations = (Imitation.on(t.graph, Rule(priority)) for t in trials)
+            pairs = zip(imitations, trials, strict=True)
+            if not any(wrong.follow(t.order, self.deepening).slip for wrong, t in pairs):
+                return name
+        return NEXT_BOUND if self.deepening else "wrong order"
 
     def _explores_a_state_again(self) -> None:
         """The first bound is C* here, so this trap does not depend on how the bound is raised."""
-        for graph in _both_orders([TWO_WAYS]):
-            run = self._run(graph)
-            skipped = run.order[:4] == list("SACB") and run.order[4:5] != ["C"]
-            if skipped and not run.is_right:
-                raise run.plain_fault() or run.blame("a global visited set in IDA*")
+        for trial in map(self.trial, _both_orders([TWO_WAYS])):
+            if trial.order[:4] == list("SACB") and trial.order[4:5] != ["C"] and not trial.is_right:
+                raise trial.crashed() or trial.blame(VISITED)
 
-    def _priority_on_trees(self) -> list[Run]:
-        trees = [*self._random(random_tree, range(3, 12), 12), SIDE_ROAD, LONG_LANE]
-        if self.deepening:  # a bound that creeps up by a fixed step never gets there
-            trees.append(random_tree(self.rng, 12, unit=10**6))
-        runs = self._runs(trees)
-        if slips := [run for run in runs if self._replay(run).slip]:
-            raise _out_of_turn(self._name_the_order(runs), slips[0], self._replay(slips[0]))
-        for run in runs:
-            if run.endless:
-                bound = "wrong next bound in IDA*"
-                raise run.blame(bound if self.deepening else "repeated states not detected")
-            if not run.is_right:
-                raise run.blame("path missed")
-            if not set((run.path or [])[:-1]) <= set(run.order):
-                raise run.blame("no search")
-        if self.deepening and not _any_starts_again(runs):
-            run = self._run(CHAIN)
+    def _require_iterations(self, trials: list[Trial]) -> None:
+        if not any(map(_starts_again, trials)):
             expected, got = "S expanded for each of the bounds 4 and 5", "S expanded once"
-            raise named("no iterations", expected=expected, got=got, instance=run.instance)
-        if self.deepening and all(map(_level_by_level, runs)):
-            for run in runs:
-                if jump := _first_jump(run):
+            instance = self.trial(CHAIN).instance
+            raise named("no iterations", expected=expected, got=got, instance=instance)
+        if all(map(_level_by_level, trials)):
+            for trial in trials:
+                if jump := _first_jump(trial):
                     expected = "one branch finished before the next is begun"
                     raise named(
-                        "not depth-first", expected=expected, got=jump, instance=run.instance
+                        "not depth-first", expected=expected, got=jump, instance=trial.instance
                     )
-        return runs
+        if (iterations := self.trial(LONG_WAIT).order.count("S")) > 20:
+            raise named(NEXT_BOUND, expected="the bounds 1, 2 and 81", got=f"{iterations} bounds")
 
-    def _name_the_order(self, runs: list[Run]) -> str:
-        if not any(self._replay(run, _without_goal(run.graph)).slip for run in runs):
-            return "no stop at the goal"
-        if not self.deepening and all(map(_only_descends, runs)):
-            return "no frontier"
-        if self.deepening and not _any_starts_again(runs):
-            return "no iterations"
-        for name, wrong in WRONG_PRIORITIES[self.priority]:
-            replays = (replay(r.graph, r.order, wrong, deepening=self.deepening) for r in runs)
-            # Depth-first within any bound is what IDA* does, right or wrong.
-            if not any(done.slip for done in replays) and not (self.deepening and "first" in name):
-                return name
-        return "wrong next bound in IDA*" if self.deepening else "wrong order"
+    def paths_on_trees(self, trials: list[Trial]) -> None:
+        for trial in trials:
+            if not trial.is_right:
+                raise trial.no_path() or trial.blame("path missed")
 
-    def _repeats_on_graphs(self, trees: list[Run]) -> None:
-        runs = self._runs([*_both_orders(REPEATS), *self._random(random_graph, range(4, 10), 12)])
-        failed = next((run for run in runs if not run.is_right), None)
+    def repeats_on_graphs(self, trees: list[Trial]) -> None:
+        hasty = not all(self._imitate(trial).complete for trial in trees)
+        for trial in self._trials(_both_orders([WAY_BACK])):
+            if not trial.is_right:
+                name = CYCLING if trial.endless else "successors skipped"
+                raise trial.no_path() or trial.blame(name)
+        graphs = [*_both_orders(REPEATS), *self._random(random_graph, range(4, 12), 6)]
+        trials = self._trials(graphs)
+        failed = next((trial for trial in trials if not trial.is_right), None)
         if failed is None:
-            return
-        if failed.endless:
-            raise failed.blame("repeated states not detected")
-        if failed.path and not all(self._replay(run).complete for run in trees):
-            hasty = "before the bound" if self.deepening else "on generation"
-            raise failed.blame(f"goal tested {hasty}")
-        if self.deepening:
-            raise failed.blame("a global visited set in IDA*")
-        if failed.path and self._explains(runs, "reopen"):
-            raise failed.blame("stale parent pointers")
-        if self._explains(runs, "ignored") or self._explains(runs, "unmoved"):
-            raise failed.blame("cheaper path to a frontier state ignored")
-        raise failed.blame("path not the cheapest" if failed.path else "path missed")
+            if slipped := next(filter(self._slipped, trials), None):
+                name = self._name_the_repeats(trials, "frontier out of order")
+                raise self._out_of_turn(name, slipped)
+        elif fault := failed.no_path():
+            raise fault
+        elif failed.endless:
+            raise failed.blame(CYCLING)
+        elif failed.path and hasty:
+            when = "before the bound" if self.deepening else "on generation"
+            raise failed.blame(f"goal tested {when}")
+        else:
+            raise failed.blame(self._name_the_repeats(trials, _symptom(failed)))
 
-    def _reopening(self) -> None:
-        graphs = self._random(random_graph, range(4, 10), 12)
+    def reopening(self) -> None:
+        graphs = self._random(random_graph, range(4, 10), 6)
         bumpy = [with_any_admissible_h(self.rng, graph) for graph in graphs]
-        runs = self._runs([*_both_orders(REOPENINGS), *bumpy])
-        failed = next((run for run in runs if not run.is_right), None)
-        if failed is None:
-            return
-        if self.deepening:
-            raise failed.blame("a global visited set in IDA*")
-        if all(len(set(run.order)) == len(run.order) for run in runs):
-            raise failed.blame("no reopening")
-        stale = self._explains(runs, "reopen")
-        raise failed.blame("stale parent pointers" if stale else "path not the cheapest")
+        trials = self._trials([*_both_orders(REOPENINGS), *bumpy])
+        if failed := next((trial for trial in trials if not trial.is_right), None):
+            name = CYCLING if failed.endless else self._name_the_repeats(trials, _symptom(failed))
+            raise failed.no_path() or failed.blame(name)
 
-    def _special(
-        self, graph: Digraph, name: str, note: str = "", disguise: Callable[[str], State] = str
-    ) -> None:
-        """A graph with one unusual feature, which is then the reason for any failure."""
-        run = self._run(graph, disguise, note, name)
-        if not run.is_right:
-            cyclic = graph is CUT_OFF_CYCLE and not run.endless and run.crash is None
-            raise run.blame("no path" if cyclic else name)
+    def _name_the_repeats(self, trials: list[Trial], symptom: str) -> str:
+        """The treatment of repeated states that would explain every order, if there is one."""
+        if self.deepening:
+            return symptom if any(map(_repeats_in_an_iteration, trials)) else VISITED
+        rule, plain = self.rule, [trial for trial in trials if trial.graph.weight == 1]
+        suspects = [
+            ("stale parent pointers", rule),
+            ("no reopening", replace(rule, reopens=False)),
+            (IGNORED, replace(rule, better=lambda new, old: False)),
+            (IGNORED, replace(rule, requeues=False)),
+            ("f compared with g", replace(rule, better=lambda new, old: new.g + new.h < old.g)),
+        ]
+        for name, suspect in suspects if symptom != "path missed" else []:
+            if all(self._imitate(trial, suspect).complete for trial in plain):
+                return name
+        return symptom
+
+    def twists(self) -> None:
+        for twist, graphs in self._twists():
+            for trial in (self.trial(graph, twist) for graph in graphs):
+                if self._slipped(trial) and trial.crash is None:
+                    raise self._out_of_turn(twist.mistake, trial)
+                if not trial.is_right:
+                    ended = twist.mistake == CYCLING and not trial.endless and trial.crash is None
+                    raise trial.blame("no path" if ended else twist.mistake)
+
+    def _twists(self) -> Iterator[tuple[Twist, list[Digraph]]]:
+        solved = _both_orders([*TREES[1:], *REPEATS[::2]])
+        solved = sorted([CHAIN, *solved], key=_size)
+        yield Twist("no path", "there is no path"), [CUT_OFF]
+        yield Twist(CYCLING, "there is no path"), CUT_OFF_CYCLES
+        yield Twist("h of 0 taken for the goal", "h is 0"), [replace(g, h={}) for g in solved[:3]]
+        yield Twist("problem.h in place of h", "problem.h is another", decoy=True), solved
+        yield Twist("costs rounded"), [graph.scaled(1 / 1024) for graph in solved]
+        yield Twist("a number for infinity"), [graph.scaled(10**12) for graph in solved]
+        yield Twist("goal hard-coded", "the states are called s, a and g", str.lower), [CHAIN]
+        yield Twist("start equal to goal"), [replace(CHAIN, h={}, goals=["S"])]
+        yield Twist("is for ==", "equal states are not one object", "state {}".format), [CHAIN]
+        yield Twist("states taken for text", "the states are objects", Place), [CHAIN]
+        yield Twist("ties that compare states", "the states have no order", Place), [DIAMOND]
+        for names in ("SABG", "ASBG", "GSAB"):
+            note = f"the states are numbers, and {names[0]} is 0"
+            yield Twist("state 0 taken for nothing", note, names.index), [CHAIN, REPEATS[2]]
+
+    def trial(self, graph: Digraph, twist: Twist | None = None) -> Trial:
+        return Trial(self.answer, self.search, graph, twist or Twist())
+
+    def weighted(self, graph: Digraph) -> Digraph:
+        weighs = self.search == "weighted_astar"
+        return replace(graph, weight=self.rng.choice(WEIGHTS) if weighs else 1)
 
     def _random(self, make: Callable[..., Digraph], sizes: range, each: int) -> list[Digraph]:
-        unit = 0.25 if self.deepening else 1
-        graphs = [make(self.rng, size, unit) for size in sizes for _ in range(each)]
-        return [replace(graph, weight=self.rng.choice(self.weights)) for graph in graphs]
+        return [self.weighted(make(self.rng, size)) for size in sizes for _ in range(each)]
 
-    def _runs(self, graphs: Iterable[Digraph]) -> list[Run]:
-        """Smallest first."""
-        runs = []
-        for graph in sorted(graphs, key=lambda graph: (len(graph.states), len(graph.edges))):
-            runs.append(run := self._run(graph))
-            if fault := run.plain_fault():
+    def _trials(self, graphs: Iterable[Digraph]) -> list[Trial]:
+        """Smallest first, up to one that does not end."""
+        trials = []
+        for trial in map(self.trial, sorted(graphs, key=_size)):
+            if fault := trial.crashed():
                 raise fault
-            if run.endless:
+            trials.append(trial)
+            if trial.endless:
                 break
-        return runs
+        return trials
 
-    def _run(
-        self,
-        graph: Digraph,
-        disguise: Callable[[str], State] = str,
-        note: str = "",
-        suspect: str | None = None,
-    ) -> Run:
-        shown = replace(graph, h={}) if self.priority is by_g else graph
-        return Run(self.search, shown, disguise, note, suspect, any_path=self.priority is by_h)
+    def _imitate(self, trial: Trial, rule: Rule | None = None) -> Imitation:
+        return Imitation.on(trial.graph, rule or self.rule).follow(trial.order)
 
-    def _replay(self, run: Run, graph: Digraph | None = None) -> Replay:
-        return replay(graph or run.graph, run.order, self.priority)
+    def _slipped(self, trial: Trial) -> bool:
+        """Above a weight of 1 the order on a graph depends on reopening, which is left free."""
+        return trial.graph.weight == 1 and self._imitate(trial).slip is not None
 
-    def _explains(self, runs: list[Run], cheaper_path: str) -> bool:
-        unweighted = (run for run in runs if run.graph.weight == 1)
-        return all(
-            replay(r.graph, r.order, self.priority, cheaper_path).complete for r in unweighted
-        )
+    def _out_of_turn(self, name: str, trial: Trial) -> Mistake:
+        done = self._imitate(trial)
+        frontier = sorted(done.frontier.items(), key=lambda item: item[1])
+        waiting = ", ".join(f"{state} {number_text(value)}" for state, value in frontier)
+        after = f"after {', '.join(done.taken)}: " if done.taken else ""
+        expected = f"{after}{' or '.join(done.due)} next, as the priorities are {waiting}"
+        got = f"{done.slip} was expanded"
+        return named(name, expected=expected, got=got, instance=trial.instance)
+
+
+def _size(graph: Digraph) -> tuple[int, int]:
+    return len(graph.states), len(graph.edges)
 
 
 def _both_orders(graphs: list[Digraph]) -> list[Digraph]:
-    return [*graphs, *(replace(graph, edges=graph.edges[::-1]) for graph in graphs)]
+    return [*graphs, *(graph.reordered() for graph in graphs)]
 
 
-def _without_goal(graph: Digraph) -> Digraph:
-    return replace(graph, edges=[edge for edge in graph.edges if edge[1] != graph.goal])
+def _goalless(graph: Digraph) -> Digraph:
+    return replace(graph, edges=[edge for edge in graph.edges if not graph.is_goal(edge[1])])
 
 
-def _any_starts_again(runs: list[Run]) -> bool:
-    return any(run.order.count("S") > 1 for run in runs)
+def _symptom(trial: Trial) -> str:
+    return "path not the cheapest" if trial.path else "path missed"
 
 
-def _only_descends(run: Run) -> bool:
-    return all(child in run.graph.costs[state] for state, child in pairwise(run.order))
+def _starts_again(trial: Trial) -> bool:
+    return trial.order.count("S") > 1
 
 
-def _lineages(tree: Digraph) -> dict[str, list[str]]:
-    """The path from S to each state."""
-    return nx.single_source_shortest_path(nx.DiGraph(edge[:2] for edge in tree.edges), "S")
+def _repeats_in_an_iteration(trial: Trial) -> bool:
+    return any(len(set(states)) < len(states) for states in "".join(trial.order).split("S"))
 
 
-def _level_by_level(run: Run) -> bool:
-    paths = _lineages(run.graph)
-    return all(b == "S" or len(paths[a]) <= len(paths[b]) for a, b in pairwise(run.order))
+def _only_descends(trial: Trial) -> bool:
+    return all(child in trial.graph.costs[state] for state, child in pairwise(trial.order))
 
 
-def _first_jump(run: Run) -> str | None:
+def _level_by_level(trial: Trial) -> bool:
+    depth = nx.shortest_path_length(trial.graph.network, "S")
+    return all(b == "S" or depth[a] <= depth[b] for a, b in pairwise(trial.order))
+
+
+def _first_jump(trial: Trial) -> str | None:
     """A step back into a branch that a depth-first search would have finished."""
-    paths = _lineages(run.graph)
-    jumps = ((a, b) for a, b in pairwise(run.order) if not {*paths[b][:-1]} <= {*paths[a]})
+    paths = nx.shortest_path(trial.graph.network, "S")
+    jumps = ((a, b) for a, b in pairwise(trial.order) if not {*paths[b][:-1]} <= {*paths[a]})
     return next((f"{b} straight after {a}" for a, b in jumps), None)
-
-
-def _out_of_turn(name: str, run: Run, done: Replay) -> Mistake:
-    frontier = sorted(done.frontier.items(), key=lambda item: item[1])
-    waiting = ", ".join(f"{state} {number_text(value)}" for state, value in frontier)
-    after = f"after {', '.join(done.taken)}: " if done.taken else ""
-    expected = f"{after}{' or '.join(done.due)} next, as the priorities are {waiting}"
-    return named(name, expected=expected, got=f"{done.slip} was expanded", instance=run.instance)

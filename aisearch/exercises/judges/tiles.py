@@ -5,14 +5,13 @@ import random
 from collections.abc import Sequence
 from functools import lru_cache
 
-from aisearch import views
 from aisearch.domains.boards import GOALS, Board, named_goal
 from aisearch.domains.tiles import SlidingPuzzle
 from aisearch.exercises.judges.formulas import Formula, Lookalike, judge_formula
 from aisearch.exercises.judges.own_work import require_function
 from aisearch.exercises.mistake import Instance, Mistake
-from aisearch.exercises.verdicts import crash
-from aisearch.views.markup import row
+from aisearch.exercises.verdicts import crash, credit
+from aisearch.views.markup import Picture
 
 
 @lru_cache(maxsize=64)
@@ -35,9 +34,10 @@ def judge_tile_heuristic(
     rng: random.Random,
     right: Formula,
     lookalikes: Sequence[Lookalike],
-    forbidden: Sequence[Formula],
+    forbidden: Formula,
+    traps: Sequence[tuple[Board, Board]] = (),
 ) -> None:
-    """`answer(state, goal)` on 3 × 3 boards, and then on other sizes."""
+    """`answer(state, goal)` on 3 × 3 boards, then on other sizes, and then on the `traps`."""
     require_function(answer, "state", "goal")
     advice = "Your values fit one fixed goal. Look each tile's home up in `goal`."
     hard_coded = [
@@ -45,18 +45,20 @@ def judge_tile_heuristic(
         for formula in (right, *(each.formula for each in lookalikes))
         for name in GOALS
     ]
-    judge_formula(
-        answer, right, _boards(rng, 3), _two_boards, [*lookalikes, *hard_coded], forbidden
-    )
-    try:
-        for side in (2, 4):
-            judge_formula(answer, right, _boards(rng, side), _two_boards, lookalikes)
-    except Exception as error:
-        mistake = error if isinstance(error, Mistake) else crash(error)
-        if mistake.name in ("wrong value", "exception") and _fails_at_once(answer, right, side):
-            mistake.name = "size hard-coded"
-            mistake.advice = "It works on 3 × 3. Take the side from the length of the state."
-        raise mistake from None
+    boards = _boards(rng, 3)
+    judge_formula(answer, right, boards, _two_boards, [*lookalikes, *hard_coded], [forbidden])
+    credit(0.5, "It is right on 3 × 3 boards.")
+    for side, stride in ((2, 2), (4, 2), (5, 4), (6, 9), (7, 9)):
+        try:
+            judge_formula(answer, right, _boards(rng, side)[::stride], _two_boards, lookalikes)
+        except Exception as error:
+            mistake = error if isinstance(error, Mistake) else crash(error)
+            if mistake.name in ("wrong value", "exception") and _fails_at_once(answer, right, side):
+                mistake.name = "size hard-coded"
+                mistake.advice = "Take the board's side from the length of the state."
+            raise mistake from None
+    judge_formula(answer, right, traps, _two_boards, lookalikes)
+    credit(0)
 
 
 def _fails_at_once(answer: Formula, right: Formula, side: int) -> bool:
@@ -104,12 +106,12 @@ def _two_boards(state: Board, goal: Board) -> Instance:
 def board_instance(text: str, puzzle: SlidingPuzzle | None, **boards: Board) -> Instance:
     """Boards side by side, each under its name. With no puzzle they are square."""
 
-    def draw() -> str:
-        return row(
-            *(
-                views.draw_state(puzzle or SlidingPuzzle(board), board, caption=name).html
-                for name, board in boards.items()
-            )
-        )
+    def draw() -> Picture:
+        from aisearch.views.draw.canvas import Canvas  # matplotlib is slow to import
+        from aisearch.views.draw.states import Card, draw_cards
+
+        canvas, cards = Canvas(), [Card(board, name) for name, board in boards.items()]
+        draw_cards(canvas.panel(1, 1), puzzle or SlidingPuzzle(cards[0].state), cards)
+        return Picture(canvas)
 
     return Instance(text, draw)
