@@ -181,7 +181,7 @@ def test_bad_arguments(call, message):
 
 
 def test_diagrams():
-    assert "h=6" in diagram("astar_trace").html
+    assert "h=8" in diagram("astar_trace").html
     assert all("<svg" in diagram(each.name).html for each in exercises() if each.given)
 
 

@@ -28,7 +28,7 @@ from aisearch.search.best_first import astar
 
 in_lesson = partial(exercise, lesson="03_astar")
 
-DETOURS = Digraph.parse("SA5 SB5 AE1 AG9 BC4 BE6 BF1 CA1 CD3 EG5 FG8", "S6 A4 B1 C1 D3 E5 F8")
+DETOURS = Digraph.parse("SA5 SB6 AE2 AG9 BC3 BE5 CA2 CD1 EG5", "S8 A4 B2 C2 D3 E5")
 SCENE = Digraph.parse("SA2 SC4 SF3 AB3 BE8 CD2 DE1 DG6 EG3", "S9 A7 B6 C6 D4 E3 F8")
 
 
