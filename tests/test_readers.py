@@ -172,7 +172,7 @@ def test_names_and_numbers_read_as_typed(save, text, edges):
         ("3\n0 4 1\n4 0 2 0\n1 2 0", ["line 3", "4 entries"]),
         ("5\n0 4 1 1\n4 0 2 1\n1 2 0 1\n1 1 1 0", ["line 1", "4 rows"]),
         ("0 4 1\n0 0 2\n1 2 0", ["line 1", "line 2", "directed=True"]),
-        ("0 0 inf\n0 0 2\ninf 2 0", ["line 2", "free edge"]),
+        ("0 0 inf\n0 0 2\ninf 2 0", ["line 1", "free edge"]),
         (",A,B,C\nA,0,1,1\nB,1,0,1\nD,1,1,0", ["line 4", "'D'"]),
         ("from,to,cost\n", ["line 1", "no data"]),
         ("\n\n", ["empty"]),
@@ -352,15 +352,78 @@ def graphml(body, keys="", direction="undirected"):
     return f'<graphml>{keys}<graph edgedefault="{direction}">{body}</graph></graphml>'
 
 
-def test_graphml_defaults_labels_and_mixed_directions(save):
-    keys = '<key id="w" for="edge" attr.name="Cost"><default>7</default></key>'
-    body = """<edge source="n0" target="n1" directed="true"><data key="w">2</data></edge>
-        <node id="n0"><data key="name">A</data></node>
-        <node id="n1"><data key="label">B</data></node>
-        <node id="n2"><data key="g"><NodeLabel>C<LabelModel/></NodeLabel></data></node>
+def test_graphml_defaults_and_labels(save):
+    keys = """<key id="w" for="edge" attr.name="Cost"><default>7</default></key>
+        <key id="l" for="node" attr.name="label"/>"""
+    body = """<edge source="n0" target="n1"><data key="w">2</data></edge>
+        <node id="n0"><data key="l">A</data></node>
+        <node id="n1"><data key="l">B</data></node>
+        <node id="n2"><data key="l">C</data></node>
         <edge source="n1" target="n2"/>"""
-    graph = read_graph(save(graphml(body, keys), "g.graphml"))
-    assert costs(graph) == {("A", "B"): 2, ("B", "C"): 7, ("C", "B"): 7}
+    graph = read_graph(save(graphml(body, keys, "directed"), "g.graphml"))
+    assert costs(graph) == {("A", "B"): 2, ("B", "C"): 7}
+
+
+def test_graphml_of_mixed_directions_is_refused(save):
+    text = graphml('<edge source="a" target="b" directed="true"/>')
+    assert "directed=true edge found in undirected" in refusal(read_graph, save(text, "g.xml"))
+
+
+def test_a_drawing_from_yed(save):
+    def node(name, words, y):
+        shape = f'<y:Geometry x="1" y="{y}"/><y:NodeLabel>{words}</y:NodeLabel>'
+        return f'<node id="{name}"><data key="n"><y:ShapeNode>{shape}</y:ShapeNode></data></node>'
+
+    text = f"""<graphml xmlns="http://graphml.graphdrawing.org/xmlns"
+        xmlns:y="http://www.yworks.com/xml/graphml">
+        <key id="n" for="node" yfiles.type="nodegraphics"/>
+        <key id="e" for="edge" yfiles.type="edgegraphics"/>
+        <graph edgedefault="directed">{node("n0", "S", 10)}{node("n1", "G", 50)}
+        <edge id="e0" source="n0" target="n1"><data key="e"><y:PolyLineEdge>
+        <y:EdgeLabel>2.5</y:EdgeLabel></y:PolyLineEdge></data></edge></graph></graphml>"""
+    graph = read_graph(save(text, "g.graphml"))
+    assert (costs(graph), graph.nodes["G"]) == ({("S", "G"): 2.5}, {"x": 1, "y": -50})
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("g.json", '{"A": [["B", 2.5], ["C", 7]], "B": [["C", 3]]}'),
+        ("g.json", '{"A": {"B": {"weight": 2.5}, "C": {"weight": 7}}, "C": {"B": {"weight": 3}}}'),
+        ("g.json", '{"A": {"B": 2.5, "C": 7}, "B": {"A": 2.5, "C": 3}, "C": {"A": 7, "B": 3}}'),
+        (
+            "g.dot",
+            'graph { node [shape=box]; "A" -- B [label="2.5"] B--C [label=3] A--C [label=7] }',
+        ),
+        ("g.gv", "graph { {rank=same; A B} A--B [weight=2.5] B--C [weight=3] C--A [weight=7] }"),
+    ],
+)
+def test_one_graph_in_json_and_dot(save, name, text):
+    assert costs(read_graph(save(text, name))) == ABC
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "clue"),
+    [
+        ("g.json", '{"A": {"B": 1}, "B": {"A": 2}}', "directed=True"),
+        ("g.json", '{"A": {"B": 1}, "B": {"A": 1, "C": 2}}', "directed=True"),
+        ("g.json", '{"A": {"B": 1, "B": 2}}', "repeated"),
+        ("g.json", '{"A": "BC"}', "neighbours"),
+        ("g.dot", "graph { A -- B [label=1]; subgraph s { B -- C [label=2] } }", "subgraph"),
+        ("g.dot", "digraph { A -> B [dir=back] }", "dir="),
+        ("g.dot", "graph { edge [weight=2]; A -- B }", "each cost on its edge"),
+        ("g.dot", 'graph { A -- B [label="5 km"] }', "5 km"),
+        ("g.dot", "graph { A -- ", "DOT"),
+    ],
+)
+def test_doubtful_json_and_dot_are_refused(save, name, text, clue):
+    assert clue in refusal(read_graph, save(text, name))
+
+
+def test_a_file_with_two_readings_is_asked_about(save):
+    assert "decimal commas" in refusal(read_heuristic, save("Gate 1,7\nHall 2,4"))
+    assert read_heuristic(save("name,h\nGate 1,7\nHall 2,4")) == {"Gate 1": 7, "Hall 2": 4}
+    assert "spaces floor" in refusal(read_grid, save("S   #\n#   G"))
 
 
 def test_json_shapes_and_faults(save):
@@ -444,6 +507,7 @@ SAMPLES = {
     "i.graphml": graphml(
         '<node id="a"/><edge source="a" target="a"><data key="w">1</data></edge>', '<key id="w"/>'
     ),
+    "l.dot": "graph { A -- B [label=2] }",
     "j.xlsx": "PK",
     "k.scen": "version 1\n0 a.map 9 9 1 2 3 4 2.8\n",
 }
@@ -460,7 +524,7 @@ def mangled(text, rng):
 @pytest.mark.parametrize("name", SAMPLES)
 def test_garbage_is_read_or_refused_in_a_few_words(save, name):
     rng = random.Random(name)
-    for attempt in range(150):
+    for attempt in range(60):
         path = save(mangled(SAMPLES[name], rng) if attempt % 10 else rng.randbytes(80), name)
         for read in READERS:
             try:

@@ -18,6 +18,11 @@ INPUTS = Path(__file__).parent / "inputs"
         ("letters.txt", True, "S", "G", "letters_h.txt", 5),
         ("matrix.txt", False, 0, 4, None, 11),
         ("matrix_labelled.csv", False, "P", "T", None, 8),
+        ("trailer_edges.txt", False, "S", "G", "trailer_h.txt", 5),
+        ("adjacency.json", False, "S", "G", None, 5),
+        ("adjacency.json", True, "S", "G", None, 5),
+        ("roads.dot", False, "S", "G", None, 5),
+        ("row_matrix.txt", False, 0, 2, "row_h.txt", 5),
     ],
 )
 def test_graphs(name, directed, start, goal, table, cost):
@@ -38,7 +43,13 @@ def test_a_misspelt_town_is_never_a_silent_zero():
 
 
 @pytest.mark.parametrize(
-    ("name", "moves"), [("board_sized.txt", 6), ("board_comments.txt", 6), ("board_2x3.csv", 13)]
+    ("name", "moves"),
+    [
+        ("board_sized.txt", 6),
+        ("board_comments.txt", 6),
+        ("board_2x3.csv", 13),
+        ("board_hash.txt", 1),
+    ],
 )
 def test_boards(name, moves):
     assert astar(SlidingPuzzle.read(INPUTS / name)).cost == moves
@@ -72,3 +83,46 @@ def test_the_manual(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     outcome = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
     assert outcome.attempted and not outcome.failed
+
+
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        ("gates_h.csv", {"Gate 1": 7, "Hall 2": 4, "Lab 3": 0}),
+        ("rooms_h.csv", {"Room 1": 7, "Room 2": 4, "Room 3": 0}),
+        ("trailer_h.txt", {"S": 4, "A": 3, "G": 0}),
+        ("row_h.txt", {0: 4, 1: 3, 2: 0}),
+    ],
+)
+def test_heuristics(name, values):
+    assert read_heuristic(INPUTS / name) == values
+
+
+@pytest.mark.parametrize(
+    ("name", "shape", "cost"),
+    [
+        ("spaced_maze.txt", (5, 7), 10),
+        ("ghost.lay", (3, 7), 4),
+        ("one_dot.lay", (3, 7), 4),
+        ("dash_maze.txt", (3, 4), 6),
+    ],
+)
+def test_marked_mazes(name, shape, cost):
+    grid = GridMap.read(INPUTS / name, moves=4)
+    assert (grid.shape, astar(grid.route()).cost) == (shape, cost)
+
+
+@pytest.mark.parametrize(
+    ("read", "name", "cause"),
+    [
+        (GraphMap.read, "two_sections.csv", "line 2.*not an edge.*file of their own"),
+        (GraphMap.read, "stray_period.csv", r"line 4: 'Ash' is spelt 'Ash\.' on line 2"),
+        (GraphMap.read, "adjacency_rows.csv", "line 1.*neighbours.*one edge on each line"),
+        (GraphMap.read, "oblong_table.csv", "line 2: the row 'S' has no column.*A matrix"),
+        (GraphMap.read, "matrix_remarks.csv", "line 1: the column 'Remarks' has no row"),
+        (SlidingPuzzle.read, "board_two_number_header.txt", "line 1.*no row of the board, delete"),
+    ],
+)
+def test_a_refusal_names_the_cause(read, name, cause):
+    with pytest.raises(ValueError, match=cause):
+        read(INPUTS / name)

@@ -1,97 +1,86 @@
 """Boards of sliding tiles."""
 
-import math
 import re
 
-from aisearch.domains.readers.files import FileError, FilePath, fault, reading, show
-from aisearch.domains.readers.tables import WORKBOOKS, Row, Rows, read_table
+from aisearch.domains.boards import parse_board
+from aisearch.domains.readers.files import FileError, FilePath, fault, reading
+from aisearch.domains.readers.rows import Row, read_table
+from aisearch.search.wording import brief
 
 MAX_BOARD_BYTES = 1_000_000
-_BLANKS = {"", "_", "__", "-", "--", ".", "*", "x", "b", "□", "blank"}
-_TILE = re.compile(r"([0-9]{1,6})(?:[.,]0+)?")
-_WORD = re.compile(r"[^\W\d_]{2}")
+OTHER_BLANKS = re.compile(r"|__|--|□|blank", re.IGNORECASE)
+WORD = re.compile(r"\b(?!blank)[^\W\d_]{2}", re.IGNORECASE)
 
 
 def read_board(path: FilePath, *, sheet: str | None = None) -> list[list[int]]:
     """The rows of the board in a text file or a workbook, with 0 for the blank."""
     with reading(path, MAX_BOARD_BYTES) as file:
-        rows = _board_rows(read_table(file, sheet).rows)
-        size = _stated_size(rows)
-        if size:
-            stated, *rows = rows
-        if len(rows) == 1:
-            rows = _fold(rows[0], size)
-        rows = [_spread(row) for row in rows]
-        width = max(row.width for row in rows)
-        if size and (len(rows), width) != size:
-            message = (
-                f"the size is {size[0]} by {size[1]}, but the board is {len(rows)} by {width}."
+        return read_table(file, sheet, _board, re.compile(r"(?:#|//|```).*()|^(?=.*---)[-+|:\s]+$"))
+
+
+def _board(table: list[Row], separator: str) -> list[list[int]]:
+    first, *rest = rows = _tile_rows(table)
+    size = re.fullmatch(r"([1-9]\d?)(?:(?: | ?[x×] ?)([1-9]\d?))?", " ".join(first.filled))
+    shape = (int(size[1]), int(size[2] or size[1])) if size else None
+    # On a board two tiles wide, the first row looks like a size; but its tiles are not repeated.
+    if (
+        shape
+        and rest
+        and (
+            first.width != 2
+            or rest[0].width > 2
+            or any(set(first.filled) & set(r.filled) for r in rest)
+        )
+    ):
+        rows = rest
+    else:
+        shape = None
+    if all(len(row.cells) == 1 for row in rows):  # such as "7_5"
+        rows = [Row.of(row.line, row.cells[0]) for row in rows]
+    width = max(row.width for row in rows)
+    for row in rows:
+        # A workbook does not store an empty cell at the end of a row.
+        if len(row.cells) + (not separator) < width:
+            advice = (
+                "Write _ for the blank."
+                if row is not first
+                else "If it is no row of the board, delete it."
             )
-            raise fault(stated.line, message)
-        for row in rows:
-            # A workbook does not store an empty cell at the end of a row.
-            if len(row.cells) + (file.suffix.lower() in WORKBOOKS) < width:
-                message = f"this row has {row.width} tiles, but another has {width}."
-                raise fault(row.line, f"{message} Write _ for the blank.")
-        return [[_tile(row.cell(i), row.line) for i in range(width)] for row in rows]
+            raise fault(
+                row.line, f"this row has {row.width} tiles, but another has {width}. {advice}"
+            )
+    cells = [[_tile(row.cell(i)) for i in range(width)] for row in rows]
+    try:
+        tiles, found = parse_board(cells if cells[1:] else cells[0], shape)
+    except ValueError as error:
+        raise FileError(str(error)[:300]) from None
+    if shape not in (None, found):
+        raise fault(
+            first.line,
+            f"the size is {shape[0]} by {shape[1]}, but the board is {found[0]} by {found[1]}.",
+        )
+    return [list(tiles[start : start + found[1]]) for start in range(0, len(tiles), found[1])]
 
 
-def _board_rows(rows: Rows) -> list[Row]:
+def _tile_rows(table: list[Row]) -> list[Row]:
     """The rows under any title, also where they are written with brackets or parted by slashes."""
-    found: list[Row] = []
-    for line, cells in rows:
-        text = " ".join(cell or "_" for cell in cells)
-        numbers = sum(map(str.isdecimal, cells))
-        is_row = numbers > 1 and len(cells) == len(rows[-1].cells)  # with a mistyped tile
-        if _WORD.search(text.lower().replace("blank", "")) and not is_row:
-            if found:
+    rows: list[Row] = []
+    for line, cells, _ in table:
+        text = " ".join(cells)
+        mistyped = sum(map(str.isdecimal, cells)) > 1 and len(cells) == len(table[-1].cells)
+        if WORD.search(text) and not mistyped:
+            if rows:
                 advice = "Keep one board in a file, and give its goal as goal=."
-                raise fault(line, f"{show(text)} is not a row of tiles. {advice}")
-            continue
-        if not re.search(r"[\[\]()/]", text):
-            found.append(Row(line, tuple(part for cell in cells for part in cell.split() or [""])))
-            continue
-        for part in re.split(r"[\])/]", " ".join(cells)):
-            if tiles := tuple(re.findall(r"[^\s,\[(]+", part)):
-                found.append(Row(line, tiles))
-    if not found:
+                raise fault(line, f"{brief(text)} is not a row of tiles. {advice}")
+        elif re.search(r"[\[\]()/]", text):
+            parts = (re.findall(r"[^\s,\[(]+", part) for part in re.split(r"[\])/]", text))
+            rows += [Row.of(line, part) for part in parts if part]
+        else:
+            rows.append(Row.of(line, [part for cell in cells for part in cell.split() or [""]]))
+    if not rows:
         raise FileError("there is no board here. Write a row of tiles on each line, as in '1 2 3'.")
-    return found
+    return rows
 
 
-def _stated_size(rows: list[Row]) -> tuple[int, int] | None:
-    """The rows and columns that a first line such as "3", "2 3" or "4x4" gives."""
-    text = " ".join(rows[0].cells).rstrip()
-    match = re.fullmatch(r"([1-9]\d?)(?:(?: | ?[x×] ?)([1-9]\d?))?", text)
-    if not match or len(rows) == 1:
-        return None
-    size = int(match[1]), int(match[2] or match[1])
-    widths = {_spread(row).width for row in rows[1:]}
-    if _spread(rows[0]).width == 2 >= max(widths):
-        # On a board two tiles wide this may be the first row; if so, its tiles are not repeated.
-        tiles = {cell for row in rows[1:] for cell in _spread(row).cells}
-        if not tiles & set(_spread(rows[0]).cells):
-            return None
-    return size
-
-
-def _fold(row: Row, size: tuple[int, int] | None) -> list[Row]:
-    """A board written on one line, as rows."""
-    line, tiles = _spread(row)
-    width = size[1] if size else math.isqrt(len(tiles))
-    if not size and width * width != len(tiles):
-        raise fault(line, f"{len(tiles)} tiles do not make a square. Give each row its own line.")
-    return [Row(line, tiles[i : i + width]) for i in range(0, len(tiles), width)]
-
-
-def _spread(row: Row) -> Row:
-    """A row written without spaces, such as "7_5", as tiles."""
-    return Row(row.line, tuple(row.cells[0])) if row.width == 1 == len(row.cells) else row
-
-
-def _tile(text: str, line: int) -> int:
-    if text.lower() in _BLANKS:
-        return 0
-    if not (match := _TILE.fullmatch(text)):
-        raise fault(line, f"{show(text)} is not a tile. Write a whole number, or _ for the blank.")
-    return int(match[1])
+def _tile(cell: str) -> str:
+    return "_" if OTHER_BLANKS.fullmatch(cell) else re.sub(r"[.,]0+$", "", cell)

@@ -1,178 +1,120 @@
 """A graph from a table with one edge in each row."""
 
-import re
-from array import array
-from collections import defaultdict
-from itertools import count, zip_longest
+from collections.abc import Iterator
 
-from aisearch.domains.readers import headers
-from aisearch.domains.readers.files import fault, show
-from aisearch.domains.readers.network import Network
-from aisearch.domains.readers.tables import SPACE, Row, Rows, Table, usual_width
-from aisearch.domains.readers.values import checked_names, is_number, keyword, read_column
+from aisearch.domains.readers.files import fault
+from aisearch.domains.readers.network import Edge, Network, network_of
+from aisearch.domains.readers.rows import Row
+from aisearch.domains.readers.tables import (
+    COST_WORDS,
+    ROW_NUMBERS,
+    Table,
+    columns_called,
+    find_table,
+)
+from aisearch.domains.readers.values import Numbers, checked_names, is_number, keyword
+from aisearch.search.wording import brief
 
-_ONE_WAY = dict.fromkeys(["directed", "yes", "y", "true", "1"], True)
-_ONE_WAY |= dict.fromkeys(["undirected", "no", "n", "false", "0", ""], False)
-_REST_OF_TITLE = re.compile(r"[\d./-]{4,}|[a-z]+ .*")  # "Roads, 2024" or "Roads, in km"
+NOUNS = ["", "node", "city", "town", "vertex", "state", "id", "name"]
+FROM = {word + noun for word in ["from", "source", "src", "start", "origin"] for noun in NOUNS}
+FROM |= {"u", "tu", "von", "de", "desde", "parent", *(n + m for n in NOUNS[1:] for m in "1a")}
+TO = {
+    word + noun for word in ["to", "target", "dst", "dest", "destination", "end"] for noun in NOUNS
+}
+TO |= {"v", "den", "nach", "vers", "hasta", "child", "neighbour", "neighbor"}
+TO |= {noun + mark for noun in NOUNS[1:] for mark in "2b"}
+ONE_WAY = dict.fromkeys(["directed", "yes", "y", "true", "1"], True)
+ONE_WAY |= dict.fromkeys(["undirected", "no", "n", "false", "0", ""], False)
 
 
-def edge_list_network(table: Table, directed: bool, weight: str | None) -> Network:
-    header, data = _known_header(table) or _find_data(table.rows, table.separator)
-    source, target, cost = _find_columns(header, data, weight)
-    if header is None and cost is None:
-        _check_unweighted(data, table.separator)
-    one_way = _one_way(header, data)
+def ends_named(row: Row) -> list[int]:
+    """The columns that this row heads "from" and "to", if it is the header of an edge list."""
+    ends = columns_called(row, FROM)[:1] + columns_called(row, TO)[:1]
+    return ends if len(ends) == 2 else []
+
+
+def edge_list_network(
+    rows: list[Row], separator: str, directed: bool, weight: str | None
+) -> Network:
+    _refuse_neighbours(rows, separator)
+    table = find_table(rows, separator, "from,to,cost", ends_named)
+    source, target, cost = _find_columns(table, weight)
+    lines: dict[str, int] = {}
+    for row in table.data:
+        lines.setdefault(row.cell(source), row.line)
+        lines.setdefault(row.cell(target), row.line)
+    if not (table.header and ends_named(table.header)):
+        _refuse_other_tables(table.data, source, target)
+    nodes, one_way = checked_names(lines), _one_way(table)
     directed = directed or any(one_way)
-    typed, lines = data.column(source, target), data.lines
-    index: dict[str, int] = defaultdict(count().__next__)  # numbers each name as it first appears
-    ends = array("i", list(map(index.__getitem__, typed)))
-    names = checked_names(index, lambda name: lines[typed.index(name) // 2])
-    texts = ["1"] * len(data) if cost is None else data.column(cost)
-    costs = read_column(texts, table.separator, lambda i: (lines[i], "the cost"), costs=True)
-    network = Network(names, directed, ends[::2], ends[1::2], costs)
-    if directed and one_way:
-        # End i ^ 1 is the other end of the edge in row i // 2.
-        tails = [i for i in range(len(ends)) if i % 2 == 0 or not one_way[i // 2]]
-        network.sources, network.targets = (
-            array("i", [ends[i ^ j] for i in tails]) for j in (0, 1)
-        )
-        network.costs, lines = [costs[i // 2] for i in tails], [lines[i // 2] for i in tails]
-    # A "key" column is how networkx and OSMnx mark parallel edges.
-    if not headers.columns_called(header, ["key"]) and (pair := network.contradiction()):
-        first, second = pair
-        opposite = network.sources[first] != network.sources[second]
-        advice = ", or pass directed=True if each goes one way" if opposite else ""
-        raise fault(
-            lines[second],
-            f"{network.ends(second)} costs {network.costs[second]}, but {network.costs[first]} "
-            f"on line {lines[first]}. Keep one of them{advice}.",
-        )
-    return network
+    texts = ["1" if cost is None else row.cell(cost) for row in table.data]
+    numbers = Numbers(texts, separator)
 
-
-def _known_header(table: Table) -> tuple[Row | None, Rows] | None:
-    """The header and the edges, if some row near the top says "from" and "to"."""
-    rows, width = table.rows, usual_width(table.rows)
-    top = [row for row in rows[: headers.MAX_TITLE_ROWS] if row.width > 1]
-    for row, below in zip_longest(top, top[1:]):
-        is_title = table.separator == SPACE and row.width > width
-        is_title |= bool(below and headers.ends_named(below) and below.width >= 3)
-        if is_title or not headers.ends_named(row):
-            continue
-        index = rows.index(row)
-        header, data = headers.split_at(rows, index + 1, row)
-        # "u v" and "Start End" may be edges too, and then their nodes turn up again.
-        is_edge = row.width == 2 and any(
-            _mentions(part, set(row.cells)) for part in (rows[:index], data)
-        )
-        above = {other.cells[0] for other in rows[:index] if other.width == row.width}
-        if not is_edge and not _mentions(data, above):
-            return header, data
-    return None
-
-
-def _find_data(rows: Rows, separator: str) -> tuple[Row | None, Rows]:
-    """The edges, and the header if there is one in words that we do not know."""
-    width = usual_width(rows)
-    if width > 2:
-        start = headers.first_numeric(rows, width)
-    elif all(map(is_number, rows[len(rows) // 2 :].column(0))):
-        start = headers.first_numeric(rows, 2)
-    else:
-        start = None
-    if start is None:
-        start = next((index for index, row in enumerate(rows) if row.width == width > 1), None)
-    if start is None:
-        raise fault(rows[-1].line, f"{show(rows[-1].cells[0])} is not an edge. Write 'A,B,5'.")
-    for index, row in enumerate(rows[:start]):
-        # An edge that lacks its cost, or has a cell too many, must not pass for a title.
-        ends_used = row.width > 1 and _mentions(rows[start:], set(row.cells[:2]))
-        sentence = row.width > width and not is_number(row.cells[row.width - 1])
-        is_edge = (ends_used and not sentence) or (row.width == 3 and is_number(row.cells[2]))
-        if is_edge and not _counts_edges(row, len(rows) - start):
-            return headers.split_at(rows, index, None)
-    above = rows[start - 1]
-    fits = start and width <= above.width <= max(map(len, rows.cells[start:]))
-    if fits and not any(map(is_number, above.cells)):
-        if headers.could_head_numbers(above.cells[above.width - 1]):
-            return headers.split_at(rows, start, above)
-        start -= 1
-    for row in rows[: start if width > 2 else 0]:
-        if _could_be_edge(row, rows[start:], separator):
-            message = (
-                f"is {show(row.cells[: row.width])} a title, or an edge whose cost is missing?"
+    def edges() -> Iterator[Edge]:
+        for index, (row, text) in enumerate(zip(table.data, texts, strict=True)):
+            u, v, price = (
+                nodes[row.cell(source)],
+                nodes[row.cell(target)],
+                numbers.cost(text, row.line),
             )
-            raise fault(row.line, f"{message} Fill in the cost, or start a title with '# '.")
-    return headers.split_at(rows, start, None)
+            yield u, v, price, row.line
+            if directed and one_way and not one_way[index]:
+                yield v, u, price, row.line
+
+    # A "key" column is how networkx and OSMnx mark parallel edges.
+    return network_of(nodes.values(), edges(), directed, parallel=bool(table.called(["key"])))
 
 
-def _could_be_edge(row: Row, data: Rows, separator: str) -> bool:
-    """Whether a row above edges with costs is two names, as far as anyone can tell."""
-    cells = list(filter(None, row.cells))
-    if len(cells) != 2 or _counts_edges(row, len(data)):
-        return False
-    if separator == SPACE:  # where any title of two words has two cells
-        return all(map(is_number, cells))
-    if cells[0].endswith(":") or any(cell.count(" ") > 3 for cell in cells):
-        return False
-    names = data.without_margin().column(0, 1)
-    return not _REST_OF_TITLE.fullmatch(cells[1]) or any(map(_REST_OF_TITLE.fullmatch, names))
-
-
-def _mentions(rows: Rows, names: set[str]) -> bool:
-    return any(names) and not (names - {""}).isdisjoint(rows.column(0, 1))
-
-
-def _counts_edges(row: Row, edges: int) -> bool:
-    """Whether this is the line "nodes edges" that opens a programming exercise's input."""
-    return row.width == 2 and row.cells[0].isdecimal() and row.cells[1] == str(edges)
-
-
-def _find_columns(
-    header: Row | None, data: Rows, weight: str | None
-) -> tuple[int, int, int | None]:
+def _find_columns(table: Table, weight: str | None) -> tuple[int, int, int | None]:
     """The columns of the source, the target and the cost."""
-    headers.refuse_extra_cells(data, header.width if header else 3, "'from,to,cost',")
-    cost = None if weight is None else headers.named_column(header, weight, data[0].line)
+    header, cost = table.header, None if weight is None else table.named(weight)
     if header is None:
-        return 0, 1, 2 if any(any(cells[2:]) for cells in data.cells) else None
-    ends = headers.ends_named(header)
-    if not ends:
-        others = [
-            cost,
-            *headers.columns_called(header, [*headers.ROW_NUMBERS, *headers.COST_WORDS]),
-        ]
-        ends = [column for column in range(header.width) if column not in others][:2]
+        return 0, 1, 2 if any(row.width > 2 for row in table.data) else None
+    others = [cost, *table.called([*ROW_NUMBERS, *COST_WORDS])]
+    ends = ends_named(header) or [c for c in range(header.width) if c not in others][:2]
     if len(ends) < 2:
-        raise fault(header.line, f"{show(header.cells)} does not head edges. Write 'from,to,cost'.")
+        raise fault(
+            header.line, f"{brief(header.filled)} does not head edges. Write 'from,to,cost'."
+        )
     if cost is None:
-        taken = [*ends, *headers.columns_called(header, ["oneway", "directed"])]
-        cost = headers.number_column(header, data, taken, headers.COST_WORDS, "weight")
+        cost = table.numbers([*ends, *table.called(["oneway", "directed"])], COST_WORDS, "weight")
     return ends[0], ends[1], cost
 
 
-def _check_unweighted(data: Rows, separator: str) -> None:
-    """Refuse two columns without a header when they are likely to be something else."""
-    line, cells = data[0]
-    advice = "If these are edges without costs, put the header 'from,to' above them."
-    if not any(map(is_number, data.column(0))) and any(map(is_number, set(data.column(1)))):
-        raise fault(line, f"{show(cells)} is a name and a number, not 'from,to,cost'. {advice}")
-    if separator in (":", "=") or ":" in cells[0]:
-        raise fault(line, f"write one edge on each line, not a list of neighbours. {advice}")
-    if _counts_edges(data[0], len(data) - 1) and cells[0] == str(len(set(data[1:].column(0, 1)))):
-        raise fault(line, f"delete {show(cells)} if it counts the nodes and edges. {advice}")
+def _refuse_neighbours(rows: list[Row], separator: str) -> None:
+    paired = [
+        r for r in rows if r.width > 1 and ":" in "".join(r.filled) and not is_number(r.filled[-1])
+    ]
+    paired = [row for row in rows if row.width == 2] if separator in (":", "=") else paired
+    if 2 * len(paired) > len(rows) and not any(map(ends_named, rows)):
+        advice = "Write one edge on each line, as 'from,to,cost'."
+        raise fault(paired[0].line, f"this is a node with a list of its neighbours. {advice}")
 
 
-def _one_way(header: Row | None, data: Rows) -> list[bool]:
+def _refuse_other_tables(data: list[Row], source: int, target: int) -> None:
+    """With no header to say so, rows may look like edges and be something else."""
+    advice = "If these are all edges, put the header 'from,to,cost' (or 'from,to') above them."
+    if not any(is_number(row.cell(source)) for row in data):
+        odd = [row for row in data if is_number(row.cell(target))]
+        if odd and (len(odd) < len(data) or odd[0].width == 2 or "." in odd[0].cell(target)):
+            row = odd[0]
+            what = "is a name with numbers, not an edge. Keep places or h in a file of their own"
+            raise fault(row.line, f"{brief(row.filled)} {what}. {advice}")
+    elif data[0].filled == (
+        str(len({cell for row in data[1:] for cell in row.filled})),
+        str(len(data) - 1),
+    ):
+        raise fault(data[0].line, f"delete this line if it counts the nodes and edges. {advice}")
+
+
+def _one_way(table: Table) -> list[bool]:
     """Which edges go one way, if a column says so as Gephi and OSMnx write it."""
     gephi = [
-        column
-        for column in headers.columns_called(header, ["type"])
-        if keyword(data[0].cell(column)) in ("directed", "undirected")
+        c for c in table.called(["type"]) if keyword(table.data[0].cell(c)).endswith("directed")
     ]
-    columns = headers.columns_called(header, ["oneway", "directed"]) + gephi
-    texts = data.column(columns[0]) if columns else []
-    for text in dict.fromkeys(texts):
-        if text.casefold() not in _ONE_WAY:
-            raise fault(data.lines[texts.index(text)], f"is {show(text)} one way? Write yes or no.")
-    return [_ONE_WAY[text.casefold()] for text in texts]
+    for column in table.called(["oneway", "directed"]) + gephi:
+        for row in table.data:
+            if row.cell(column).casefold() not in ONE_WAY:
+                raise fault(row.line, f"is {brief(row.cell(column))} one way? Write yes or no.")
+        return [ONE_WAY[row.cell(column).casefold()] for row in table.data]
+    return []

@@ -3,13 +3,14 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import chain
 from pathlib import Path
-from typing import Any
+
+from aisearch.search.wording import brief
 
 FilePath = str | os.PathLike[str]
 
-MAX_BYTES = 1_000_000_000
+MAX_BYTES = 250_000_000
+NOT_TEXT = "this is not UTF-8 text. Save it as UTF-8 text, or a table as 'CSV UTF-8' or .xlsx."
 
 
 class FileError(ValueError):
@@ -18,12 +19,6 @@ class FileError(ValueError):
 
 def fault(line: int | None, message: str) -> FileError:
     return FileError(f"line {line}: {message}" if line else message)
-
-
-def show(value: Any) -> str:
-    """A value from a file, short enough for a message."""
-    text = repr(value)
-    return text if len(text) <= 60 else text[:57] + "..."
 
 
 def check_size(size: int, limit: int, things: str) -> None:
@@ -35,7 +30,7 @@ def check_size(size: int, limit: int, things: str) -> None:
 def reading(path: FilePath, max_bytes: int = MAX_BYTES) -> Iterator[Path]:
     """Check that `path` is a file of a size we take, and put its name on every error."""
     if not isinstance(path, str | os.PathLike):
-        raise FileError(f"Expected the path of a file, not {show(path)}.")
+        raise FileError(f"Expected the path of a file, not {brief(path)}.")
     file = Path(os.path.expanduser(path))  # noqa: PTH111 (pathlib's own fails on "~$book.xlsx")
     name = file.name[:100]
     try:
@@ -44,7 +39,7 @@ def reading(path: FilePath, max_bytes: int = MAX_BYTES) -> Iterator[Path]:
         check_size(file.stat().st_size, max_bytes, "bytes")
         yield file
     except UnicodeDecodeError:
-        raise FileError(f"{name}: {_NOT_TEXT}") from None
+        raise FileError(f"{name}: {NOT_TEXT}") from None
     except OSError as error:
         raise FileError(f"{name}: {error.strerror or error}.") from None
     except FileError as error:
@@ -52,18 +47,9 @@ def reading(path: FilePath, max_bytes: int = MAX_BYTES) -> Iterator[Path]:
         raise FileError(f"{name}{joint}{error}") from None
 
 
-_NOT_TEXT = "this is not UTF-8 text. Save it as UTF-8 text, or a table as 'CSV UTF-8' or .xlsx."
-
-
-def text_blocks(file: Path) -> Iterator[list[str]]:
-    """The lines of a text file, some thousands at a time."""
+def text_lines(file: Path) -> Iterator[str]:
     with file.open(encoding="utf-8-sig") as stream:
-        while lines := stream.readlines(50_000):
-            if "\0" in "".join(lines):
-                raise FileError(_NOT_TEXT)
-            yield lines
-
-
-def text_lines(file: Path) -> Iterator[tuple[int, str]]:
-    """The lines of a text file with their numbers, one at a time."""
-    return enumerate((line.rstrip("\n") for line in chain.from_iterable(text_blocks(file))), 1)
+        for line in stream:
+            if "\0" in line:
+                raise FileError(NOT_TEXT)
+            yield line.rstrip("\n")

@@ -8,15 +8,17 @@ from pathlib import Path
 import networkx as nx
 
 from aisearch.domains.readers.dimacs import dimacs_network, dimacs_positions
+from aisearch.domains.readers.documents import FORMATS, document_network
 from aisearch.domains.readers.edge_lists import edge_list_network
-from aisearch.domains.readers.files import FileError, FilePath, reading, show
-from aisearch.domains.readers.graphml import graphml_network
+from aisearch.domains.readers.files import MAX_BYTES, FileError, FilePath, reading
 from aisearch.domains.readers.matrices import find_matrix, matrix_network
 from aisearch.domains.readers.network import Network
-from aisearch.domains.readers.node_link import node_link_network
 from aisearch.domains.readers.node_tables import table_positions
-from aisearch.domains.readers.tables import read_table
-from aisearch.search.wording import did_you_mean
+from aisearch.domains.readers.rows import Row, read_table
+from aisearch.search.wording import brief, did_you_mean
+
+MAX_DIMACS_BYTES = 1_000_000_000
+UNREAD = (".gz", ".zip", ".xls", ".ods", ".gml", ".gexf", ".osm")
 
 
 def read_network(
@@ -27,31 +29,36 @@ def read_network(
     positions: FilePath | None = None,
     sheet: str | None = None,
 ) -> Network:
-    """The graph in an edge list, an adjacency matrix, or a DIMACS, JSON or GraphML file.
+    """The graph in an edge list, a matrix, or a DIMACS, JSON, GraphML or DOT file.
 
     `directed` is for files that do not state their own direction. `weight` names the column or
     attribute that holds the costs, and `sheet` one of a workbook's sheets. `positions` is a table
     of `name,x,y` or a DIMACS .co file; one that lies beside a .gr file is found by itself.
     """
     if directed not in (True, False):
-        raise ValueError(f"directed must be True or False, not {show(directed)}.")
+        raise ValueError(f"directed must be True or False, not {brief(directed)}.")
     if not isinstance(weight, str | None):
-        raise ValueError(f"weight must be the name of a column or attribute, not {show(weight)}.")
-    with reading(path) as file:
-        match file.suffix.lower():
-            case ".gr":
-                network = dimacs_network(file)
-                beside = [file.with_suffix(suffix) for suffix in (".co", ".CO")]
-                positions = positions or next(filter(Path.is_file, beside), None)
-            case ".json":
-                network = node_link_network(file, directed, weight)
-            case ".graphml" | ".xml":
-                network = graphml_network(file, directed, weight)
-            case ".gz" | ".zip" | ".xls" | ".ods" | ".gml" | ".gexf" | ".dot" | ".osm" as suffix:
-                advice = "Unpack it, or save it as .csv, .xlsx, .json or .graphml."
-                raise FileError(f"a {suffix} file cannot be read. {advice}")
-            case _:
-                network = _table_network(file, directed, weight, sheet)
+        raise ValueError(f"weight must be the name of a column or attribute, not {brief(weight)}.")
+
+    def from_table(rows: list[Row], separator: str) -> Network:
+        if weight is None and (matrix := find_matrix(rows)):
+            return matrix_network(matrix, separator, directed)
+        return edge_list_network(rows, separator, directed, weight)
+
+    with reading(
+        path, MAX_DIMACS_BYTES if str(path).lower().endswith(".gr") else MAX_BYTES
+    ) as file:
+        if (suffix := file.suffix.lower()) == ".gr":
+            network = dimacs_network(file)
+            beside = [file.with_suffix(suffix) for suffix in (".co", ".CO")]
+            positions = positions or next(filter(Path.is_file, beside), None)
+        elif suffix in FORMATS:
+            network = document_network(file, directed, weight)
+        elif suffix in UNREAD:
+            advice = "Unpack it." if suffix in UNREAD[:2] else "Save it as .csv, .xlsx or .graphml."
+            raise FileError(f"a {suffix} file cannot be read. {advice}")
+        else:
+            network = read_table(file, sheet, from_table)
         if not network.names:
             raise FileError("the graph has no nodes.")
         network.check_size()
@@ -61,7 +68,7 @@ def read_network(
             if file.suffix.lower() == ".co":
                 _place(network, dimacs_positions(file), geographic=False)
             else:
-                _place(network, *table_positions(file))
+                _place(network, *read_table(file, None, table_positions))
     return network
 
 
@@ -77,20 +84,13 @@ def read_graph(
     return read_network(path, directed, weight=weight, positions=positions, sheet=sheet).graph()
 
 
-def _table_network(file: Path, directed: bool, weight: str | None, sheet: str | None) -> Network:
-    table = read_table(file, sheet)
-    if weight is None and (matrix := find_matrix(table)):
-        return matrix_network(matrix, table.separator, directed)
-    return edge_list_network(table, directed, weight)
-
-
 def _place(network: Network, places: Mapping[Hashable, Sequence[float]], geographic: bool) -> None:
     network.xy, network.geographic = [], geographic
     for name in network.names:
         place = places.get(name) or places.get(str(name))
         if place is None:
             near = did_you_mean(name, islice(places.keys() - set(network.names), 10_000))
-            raise FileError(f"there is no position for {show(name)}.{near}")
+            raise FileError(f"there is no position for {brief(name)}.{near}")
         network.xy.append((place[0], place[1]))
     _check_positions(network)
 
@@ -98,6 +98,6 @@ def _place(network: Network, places: Mapping[Hashable, Sequence[float]], geograp
 def _check_positions(network: Network) -> None:
     for name, (x, y) in zip(network.names, network.xy or [], strict=False):
         if not (math.isfinite(x) and math.isfinite(y)):
-            raise FileError(f"the position of {show(name)} is {x, y}, but must be finite.")
+            raise FileError(f"the position of {brief(name)} is {x, y}, but must be finite.")
         if network.geographic and (abs(x) > 360 or abs(y) > 90):
-            raise FileError(f"{show(name)} is at {x, y}, which is not a longitude and a latitude.")
+            raise FileError(f"{brief(name)} is at {x, y}, which is not a longitude and a latitude.")

@@ -1,35 +1,25 @@
 """Grids: mazes drawn in text or in a spreadsheet, and Moving AI's maps and scenarios."""
 
 import re
-from pathlib import Path
+from collections.abc import Iterable
 from textwrap import dedent
 from typing import TYPE_CHECKING, NamedTuple
 
-from aisearch.domains.readers.files import (
-    FileError,
-    FilePath,
-    check_size,
-    fault,
-    reading,
-    show,
-    text_lines,
-)
-from aisearch.domains.readers.tables import WORKBOOKS, Rows, collect, sheet_rows, split_lines
+from aisearch.domains.readers.files import FilePath, check_size, fault, reading, text_lines
+from aisearch.domains.readers.rows import WORKBOOKS, Row, sheet_rows, split_lines
 from aisearch.domains.readers.values import Numbers
+from aisearch.search.wording import brief
 
 if TYPE_CHECKING:
     import numpy as np
 
 MAX_GRID_CELLS = 8192 * 8192
-MAX_GRID_BYTES = 250_000_000
-
-WALLS = "#@%*+-|XxWw█■▓"
-FLOOR = " ._·□\u00a0"
+WALLS, FLOOR = "#@%*+-|XxWw█■▓", "0 ._·□\u00a0"
 STARTS, GOALS = "SsAP", "GgEeB"
-_MOVING_AI_WALLS, _MOVING_AI_FLOOR = "@OTW", ".GS"  # water cannot be entered from the ground
+MOVING_AI_WALLS, MOVING_AI_FLOOR = "@OTW", ".GS"  # water cannot be entered from the ground
 
 Cell = tuple[int, int]
-Lines = list[tuple[int, str]]
+Lines = dict[int, str]  # by their numbers in the file
 
 
 class Maze(NamedTuple):
@@ -56,73 +46,72 @@ def read_grid(path: FilePath, *, walls: str | None = None, sheet: str | None = N
     `walls` lists the characters that are walls, for a maze that does not use the usual ones.
     """
     if walls is not None and not (isinstance(walls, str) and walls):
-        raise ValueError(f"walls must be a string of characters such as '1', not {show(walls)}.")
-    with reading(path, MAX_GRID_BYTES) as file:
+        raise ValueError(f"walls must be a string of characters such as '1', not {brief(walls)}.")
+    with reading(path) as file:
         if file.suffix.lower() in WORKBOOKS:
-            return _maze(_drawn(sheet_rows(file, sheet)), walls)
-        lines = list(text_lines(file))
-        if re.match(r"\s*type\s", next((text for _, text in lines if text.strip()), ""), re.I):
-            return _moving_ai(lines, walls)
-        return _maze(_text_rows(lines), walls)
+            return _maze(_from_cells(sheet_rows(file, sheet)), walls)
+        lines = dict(enumerate(text_lines(file), 1))
+        filled = {line: text.strip() for line, text in lines.items() if text.strip()}
+        if re.match(r"(?i)type\s", next(iter(filled.values()), "")):
+            return _moving_ai(filled, walls)
+        last = next((lines[line] for line in reversed(filled) if not _is_prose(lines[line])), "")
+        if mark := next((m for m in ";,\t" if m in last and not re.search(r"[#.]{2}", last)), None):
+            return _maze(_from_cells(split_lines(lines.values(), mark)), walls)
+        return _maze(_from_text(lines), walls, pacman=file.suffix.lower() == ".lay")
 
 
 def _moving_ai(lines: Lines, walls: str | None) -> Maze:
-    lines = [(line, text.strip()) for line, text in lines if text.strip()]
-    header = re.match(
-        r"type\s+\S+\n(height|width)\s+(\d{1,9})\n(?!\1)(?:height|width)\s+(\d{1,9})\nmap$",
-        "\n".join(text.lower() for _, text in lines[:4]),
-    )
-    if not header:
-        raise fault(lines[0][0], "a Moving AI map opens with the lines type, height, width, map.")
-    height, width = int(header[2]), int(header[3])
-    if header[1] == "width":
-        height, width = width, height
+    header, rows = "\n".join(list(lines.values())[:4]).lower(), dict(list(lines.items())[4:])
+    sizes = dict(re.findall(r"(height|width)\s+(\d{1,9})\n", header))
+    if len(sizes) < 2 or not header.endswith("\nmap"):
+        raise fault(min(lines), "a Moving AI map opens with the lines type, height, width, map.")
+    height, width = int(sizes["height"]), int(sizes["width"])
     check_size(height * width, MAX_GRID_CELLS, "cells")
-    if len(lines) - 4 != height or not height:
-        raise FileError(f"the height is {height}, but there are {len(lines) - 4} rows.")
-    floor = _MOVING_AI_FLOOR + _MOVING_AI_WALLS
-    return Maze(_free(lines[4:], width, walls or _MOVING_AI_WALLS, floor))
+    if len(rows) != height or not height:
+        raise fault(None, f"the height is {height}, but there are {len(rows)} rows.")
+    return Maze(_free(rows, width, walls or MOVING_AI_WALLS, MOVING_AI_FLOOR + MOVING_AI_WALLS))
 
 
-def _text_rows(lines: Lines) -> Lines:
-    """The rows of a maze, one character for each cell."""
-    last = next((text for _, text in reversed(lines) if text.strip() and not _is_prose(text)), "")
-    for mark in ",;\t":
-        if mark in last and all(len(cell.strip(' "')) < 2 for cell in last.split(mark)):
-            numbers, cells = zip(*lines, strict=True)
-            return _drawn(collect(split_lines(cells, mark, numbers)))
-    lines = _without_prose(lines)
-    texts = [text.rstrip() for text in dedent("\n".join(text for _, text in lines)).split("\n")]
-    if any("." in text or "0" in text for text in texts) and not any(
-        text[1::2].strip() for text in texts
-    ):
+def _from_text(lines: Lines) -> Lines:
+    """The rows, a character for each cell, without the titles, comments or size around them."""
+    rows = [line for line, text in lines.items() if text.strip() and not _is_prose(text)]
+    size = re.fullmatch(r"\s*([1-9]\d*)(?:[\sx]+([1-9]\d*))?\s*", lines[rows[0]]) if rows else None
+    rows = rows[1:] if size and str(len(rows) - 1) in size.groups() else rows
+    lines = {line: text for line, text in lines.items() if rows and rows[0] <= line <= rows[-1]}
+    texts = [text.rstrip() for text in dedent("\n".join(lines.values())).split("\n")]
+    if spaced := any(text[1:] for text in texts) and not any(text[1::2].strip() for text in texts):
         texts = [text[::2] for text in texts]  # "# . #" has a space between its cells
-    if not any(" " in text for text in texts):
-        return [(line, text) for (line, _), text in zip(lines, texts, strict=False) if text]
-    if empty := next((line for line, text in lines if not text), None):
+    if not any(" " in text for text in texts) and (not spaced or _has_dots(texts)):
+        return {line: text for line, text in zip(lines, texts, strict=False) if text}
+    if empty := next((line for line, text in lines.items() if not text), None):
         raise fault(empty, "is this empty line a row of floor? Fill it with spaces, or delete it.")
-    return _padded(lines)
+    if spaced and not set(texts[0] + texts[-1]) <= set(WALLS):  # a wall all round would settle it
+        advice = "Write a dot for each cell of floor."
+        raise fault(rows[0], f"are the spaces floor, or do they part the cells? {advice}")
+    return _padded(dict(zip(lines, texts, strict=True)) if spaced else lines)
 
 
-def _drawn(rows: Rows) -> Lines:
+def _from_cells(rows: list[Row]) -> Lines:
     """A maze with each cell in a cell of a table, where an empty one is floor."""
-    lines: Lines = []
-    for line, cells in rows:
-        if any(map(_is_prose, cells)) and not lines:
-            continue
-        if long := next((cell for cell in cells if len(cell) > 1), None):
-            raise fault(line, f"the cell {show(long)} must be one character, such as # or a dot.")
-        lines.append((line, "".join(cell or " " for cell in cells)))
-    if any("." in text or "0" in text for _, text in lines):
-        return _text_rows(lines)
-    return _padded(lines)
+    lines: Lines = {}
+    for line, cells, _ in rows:
+        if lines or not any(map(_is_prose, cells)):
+            if long := next((cell for cell in cells if len(cell) > 1), None):
+                raise fault(line, f"the cell {brief(long)} must be one character, such as # or .")
+            lines[line] = "".join(cell or " " for cell in cells)
+    return _from_text(lines) if _has_dots(lines.values()) else _padded(lines)
+
+
+def _has_dots(texts: Iterable[str]) -> bool:
+    """Is floor written out, so that a blank is no cell?"""
+    return any("." in text or "0" in text for text in texts)
 
 
 def _padded(lines: Lines) -> Lines:
     """Where floor is blank, editors and workbooks drop it from the end of a row."""
-    width = max((len(text.rstrip()) for _, text in lines), default=0)
+    width = max((len(text.rstrip()) for text in lines.values()), default=0)
     check_size(width * len(lines), MAX_GRID_CELLS, "cells")
-    return [(line, text[:width].ljust(width)) for line, text in lines]
+    return {line: text[:width].ljust(width) for line, text in lines.items()}
 
 
 def _is_prose(text: str) -> bool:
@@ -130,38 +119,31 @@ def _is_prose(text: str) -> bool:
     return any(len(set(word.lower()) - set("xwsgo")) > 1 for word in words)
 
 
-def _without_prose(lines: Lines) -> Lines:
-    """The lines that are left without titles, comments, a size, and empty lines around them."""
-    rows = [index for index, (_, text) in enumerate(lines) if text.strip() and not _is_prose(text)]
-    if len(rows) > 1:
-        size = re.fullmatch(r"\s*([1-9]\d*)(?:[\sx]+([1-9]\d*))?\s*", lines[rows[0]][1])
-        if size and str(len(rows) - 1) in size.groups():
-            rows.pop(0)
-    return lines[rows[0] : rows[-1] + 1] if rows else []
-
-
-def _maze(lines: Lines, walls: str | None) -> Maze:
-    used = set().union(*(text for _, text in lines))
-    if not used - {" "}:
-        raise FileError("there is no maze here. Draw one with # for a wall and a dot for floor.")
-    if walls is None and "1" in used:
-        line = next(line for line, text in lines if "1" in text)
-        raise fault(line, "is 1 a wall or floor? Pass walls='1' or walls='0'.")
-    kinds = sorted(used & set(WALLS))
-    if walls is None and len(kinds) > 1 and not set(kinds) <= set("+-|"):
-        raise FileError(f"which of {kinds} are walls? List them, as in walls={''.join(kinds)!r}.")
-    width = len(lines[0][1])
-    check_size(width * len(lines), MAX_GRID_CELLS, "cells")
-    floor = FLOOR + "0" + STARTS + GOALS + ("1" + WALLS if walls else "")
-    marks = [
-        _marked(lines, (used & set(letters)) - set(walls or "")) for letters in (STARTS, GOALS)
-    ]
-    return Maze(_free(lines, width, walls or WALLS, floor), *marks)
+def _maze(lines: Lines, walls: str | None, pacman: bool = False) -> Maze:
+    drawn = "".join(lines.values())
+    check_size(len(drawn), MAX_GRID_CELLS, "cells")
+    if not drawn.strip():
+        raise fault(None, "there is no maze here. Draw one with # for a wall and a dot for floor.")
+    used, goals, floor = set(drawn), GOALS, FLOOR + STARTS + GOALS
+    if pacman or used >= set("%P. "):  # G and digits are ghosts, and a dot is food
+        walls, goals, floor = walls or "%", "." * (drawn.count(".") == 1), floor + "o1234"
+    if walls is None:
+        if line := next((line for line, text in lines.items() if "1" in text), None):
+            raise fault(line, "is 1 a wall or floor? Pass walls='1' or walls='0'.")
+        # With no other floor, a dash is the floor.
+        walls = "".join(sorted(used & set(WALLS) - set("" if used & set(FLOOR) else "-"))) or "#"
+        if len(walls) > 1 and not set(walls) <= set("+-|"):
+            example = walls if used & {*FLOOR, "-"} else walls[0]
+            raise fault(
+                None, f"which of {list(walls)} are walls? List them, as in walls={example!r}."
+            )
+    ends = [_marked(lines, used & set(letters) - set(walls)) for letters in (STARTS, goals)]
+    return Maze(_free(lines, len(lines[min(lines)]), walls, floor + "1" + WALLS), *ends)
 
 
 def _marked(lines: Lines, letters: set[str]) -> Cell | None:
     cell = None
-    for row, (line, text) in enumerate(lines):
+    for row, (line, text) in enumerate(lines.items()):
         for letter in sorted(letters):
             if text.count(letter) + (cell is not None) > 1:
                 raise fault(line, f"{letter!r} marks a second start or goal. Keep one of each.")
@@ -174,9 +156,8 @@ def _free(lines: Lines, width: int, walls: str, floor: str) -> "np.ndarray":
     import numpy as np
 
     codes = dict.fromkeys(map(ord, floor), "\1") | dict.fromkeys(map(ord, walls), "\0")
-    stray = re.compile(f"[^{re.escape(walls + floor)}]")
-    cells = bytearray()
-    for line, text in lines:
+    stray, cells = re.compile(f"[^{re.escape(walls + floor)}]"), bytearray()
+    for line, text in lines.items():
         if odd := stray.search(text):
             message = f"{odd[0]!r} in column {odd.start() + 1} is neither wall nor floor."
             raise fault(line, f"{message} Write {walls[0]} or a dot, or list the walls in walls=.")
@@ -188,29 +169,20 @@ def _free(lines: Lines, width: int, walls: str, floor: str) -> "np.ndarray":
 
 def read_scenarios(path: FilePath) -> list[Scenario]:
     """The queries in a Moving AI .scen file."""
-    with reading(path, MAX_GRID_BYTES) as file:
-        scenarios = _scenarios(file)
-        if not scenarios:
-            raise FileError("there are no scenarios here.")
-        return scenarios
+    with reading(path) as file:
+        lines = enumerate((" ".join(text.split()) for text in text_lines(file)), 1)
+        found = [_scenario(n, text) for n, text in lines if not re.match(r"(?i)version|#|$", text)]
+        if not found:
+            raise fault(None, "there are no scenarios here.")
+        return found
 
 
-_SCENARIO = re.compile(r"(\d{1,9}) (.+?)" + r" (\d{1,9})" * 6 + r" (\S+)")
-
-
-def _scenarios(file: Path) -> list[Scenario]:
-    scenarios = []
-    numbers = Numbers([])
-    for line, text in text_lines(file):
-        text = " ".join(text.split())
-        if not text or text.lower().startswith(("version", "#")):
-            continue
-        if not (match := _SCENARIO.fullmatch(text)):
-            layout = "bucket, map, width, height, start x and y, goal x and y, and length"
-            raise fault(line, f"expected {layout}, not {show(text)}.")
-        width, height, x, y, goal_x, goal_y = map(int, match.groups()[2:8])
-        if max(x, goal_x) >= width or max(y, goal_y) >= height:
-            raise fault(line, f"the start or the goal is off the map, {width} by {height}.")
-        cost = numbers.cost(match[9], line, "the length")
-        scenarios.append(Scenario((y, x), (goal_y, goal_x), cost, int(match[1]), match[2]))
-    return scenarios
+def _scenario(line: int, text: str) -> Scenario:
+    if not (match := re.fullmatch(r"(\d{1,9}) (.+?)" + r" (\d{1,9})" * 6 + r" (\S+)", text)):
+        layout = "bucket, map, width, height, start x and y, goal x and y, and length"
+        raise fault(line, f"expected {layout}, not {brief(text)}.")
+    width, height, x, y, goal_x, goal_y = map(int, match.groups()[2:8])
+    if max(x, goal_x) >= width or max(y, goal_y) >= height:
+        raise fault(line, f"the start or the goal is off the map, {width} by {height}.")
+    cost = Numbers().cost(match[9], line, "the length")
+    return Scenario((y, x), (goal_y, goal_x), cost, int(match[1]), match[2])

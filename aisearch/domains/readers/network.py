@@ -1,18 +1,19 @@
 """A graph as flat columns: what every graph format is read into."""
 
 from array import array
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
-from itertools import compress, count
-from operator import ne
 
 import networkx as nx
 
-from aisearch.domains.readers.files import check_size, show
+from aisearch.domains.readers.files import check_size, fault
+from aisearch.search.wording import brief
 
 MAX_NODES = 5_000_000
 MAX_EDGES = 15_000_000
 DEGREES = "epsg:4326"
+
+Edge = tuple[Hashable, Hashable, float, int | None]  # with its cost, and its line if it has one
 
 
 @dataclass
@@ -35,23 +36,9 @@ class Network:
         self.targets.append(target)
         self.costs.append(cost)
 
-    def ends(self, edge: int) -> str:
-        return f"{show(self.names[self.sources[edge]])} to {show(self.names[self.targets[edge]])}"
-
     def check_size(self) -> None:
         check_size(len(self.names), MAX_NODES, "nodes")
         check_size(len(self.costs), MAX_EDGES, "edges")
-
-    def contradiction(self) -> tuple[int, int] | None:
-        """The first two edges that join the same nodes at different costs."""
-        size, directed = len(self.names), self.directed
-        ends = zip(self.sources, self.targets, strict=True)
-        pairs = [u * size + v if directed or u < v else v * size + u for u, v in ends]
-        first_cost = dict(zip(reversed(pairs), reversed(self.costs), strict=True))
-        if len(first_cost) == len(pairs):
-            return None
-        clashes = compress(count(), map(ne, map(first_cost.get, pairs), self.costs))
-        return next(((pairs.index(pairs[edge]), edge) for edge in clashes), None)
 
     def graph(self) -> nx.Graph:
         """The networkx graph. Of parallel edges it has the cheapest, as a shortest path would."""
@@ -67,3 +54,23 @@ class Network:
             if known is None or cost < known["weight"]:
                 graph.add_edge(u, v, weight=cost)
         return graph
+
+
+def network_of(
+    names: Iterable[Hashable], edges: Iterable[Edge], directed: bool, parallel: bool = False
+) -> Network:
+    """Two costs between the same nodes are refused, unless edges may be `parallel`."""
+    network = Network(list(names), directed)
+    numbers = {name: number for number, name in enumerate(network.names)}
+    first: dict[tuple[int, int], Edge] = {}
+    for edge in edges:
+        source, target, cost, line = edge
+        u, v = numbers[source], numbers[target]
+        network.add(u, v, cost)
+        old = edge if parallel else first.setdefault((u, v) if directed or u < v else (v, u), edge)
+        if old[2] != cost:
+            where = f"on line {old[3]}" if line else "elsewhere; it cannot have two costs"
+            advice = ", or pass directed=True if each goes one way" * (old[0] != source)
+            clash = f"{brief(source)} to {brief(target)} costs {cost}, but {old[2]} {where}"
+            raise fault(line, f"{clash}. Keep one of them{advice}.")
+    return network

@@ -1,218 +1,137 @@
-"""Rows of text cells, from a CSV, TSV, plain text or xlsx file."""
+"""Telling a table's titles and header from its data, and finding its columns."""
 
-import csv
 import re
-import warnings
-from array import array
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
-from itertools import chain, compress, islice, tee
-from pathlib import Path
-from sys import intern
-from typing import Any, NamedTuple
+from collections.abc import Callable, Collection
+from typing import NamedTuple
 
-from aisearch.domains.readers.files import FileError, check_size, fault, show, text_blocks
-from aisearch.domains.readers.values import tidy
+from aisearch.domains.readers.files import fault
+from aisearch.domains.readers.rows import SPACE, Row, usual_width, without_margin
+from aisearch.domains.readers.values import is_number, keyword, tidy
+from aisearch.search.wording import brief
 
-MAX_TABLE_BYTES = 250_000_000
-MAX_CELLS = 30_000_000
-WORKBOOKS = (".xlsx", ".xlsm")
-
-# Cells are parted by one of these marks, or else by blanks.
-MARKS = "\t;|,=:"
-GAP, SPACE = "  ", " "
-_CELL = {
-    GAP: re.compile(r'"[^"]*"|\S+(?: \S+)*'),  # in aligned columns, one space is part of a name
-    SPACE: re.compile(r'"[^"]*"|\S+(?: \([^()\s]*\))?'),  # "cost (km)" is one cell
-}
-# "#1" and a spreadsheet's "#N/A" or "#REF!" are not comments: dropping them would lose a row.
-_HASH = r"#(?!\d|N/A|[A-Z/0]+[!?])"
-_COMMENT = re.compile(
-    rf'^\s*(?:{_HASH}|"# |//|%(?:%|[^\S\n])).*'  # a whole line
-    rf'|(?<=[\d_])\s+{_HASH}[^"\n]{{0,200}}$|\s#[^\S\n][^",;\t\n]{{0,200}}$'  # the end of one
-)
-_NOT_CONTENT = [
-    (["#", "//", "%"], _COMMENT, ""),
-    (["}"], re.compile(r" \{(?:'weight':( [^,{}]*))?\}$"), r"\1"),  # as networkx writes a cost
-    (["---", "===", "```"], re.compile(r"^(?:(?=.*(?:---|===))[-=+|:\s]+|```\w*)$"), ""),  # a rule
-]
-
-
-class Row(NamedTuple):
-    line: int
-    cells: tuple[str, ...]
-
-    def cell(self, column: int) -> str:
-        return self.cells[column] if column < len(self.cells) else ""
-
-    @property
-    def width(self) -> int:
-        """The number of cells up to the last that is filled."""
-        width = len(self.cells)
-        while width and not self.cells[width - 1]:
-            width -= 1
-        return width
-
-
-class Rows(Sequence[Row]):
-    """A table's cells, to be worked on by column. A `Row` is made only when one is asked for."""
-
-    def __init__(self, lines: Sequence[int], cells: Sequence[tuple[str, ...]]) -> None:
-        self.lines, self.cells = lines, cells
-
-    def __len__(self) -> int:
-        return len(self.lines)
-
-    def __getitem__(self, index: Any) -> Any:
-        return (Rows if isinstance(index, slice) else Row)(self.lines[index], self.cells[index])
-
-    def column(self, *columns: int) -> list[str]:
-        """The cells of a column, or those of several, row by row."""
-        return [cells[i] if i < len(cells) else "" for cells in self.cells for i in columns]
-
-    def where(self, keep: list[bool]) -> "Rows":
-        lines, cells = compress(self.lines, keep), compress(self.cells, keep)
-        return self if all(keep) else Rows(array("i", lines), list(cells))
-
-    def without_margin(self) -> "Rows":
-        margin = 0
-        while self and not any(any(cells[margin : margin + 1]) for cells in self.cells):
-            margin += 1
-        return Rows(self.lines, [cells[margin:] for cells in self.cells]) if margin else self
+MOST_TITLES = 30
+ROW_NUMBERS = {"", "id", "no", "nr", "index", "row", "stt", "edge", "edgeid", "key", "osmid"}
+COST_WORDS = ["cost", "weight", "length", "distance", "dist", "km", "time", "value", "w"]
+NO_HEADINGS = {"", "na", "nan", "null", "none", "tbd", "unknown"}
+# Such as "Roads, 2024", "Roads, in km" and "Drawn by:, Lan".
+TITLE = re.compile(r"\D.*\t(?:[\d./-]{4,}|[a-z]+ .*)|[^\t]*:\t.*|.*(?: [^\t ]+){4}.*")
 
 
 class Table(NamedTuple):
-    rows: Rows
-    separator: str  # empty for a workbook
+    header: Row | None
+    data: list[Row]
+
+    def called(self, words: Collection[str]) -> list[int]:
+        return columns_called(self.header, words) if self.header else []
+
+    def named(self, name: str) -> int:
+        """The column that the user asked for by name."""
+        headings = [cell.casefold() for cell in self.header.cells] if self.header else []
+        if (wanted := tidy(str(name)).casefold()) in headings:
+            return headings.index(wanted)
+        if len(alike := self.called([keyword(wanted)])) == 1:
+            return alike[0]
+        found = f"the header is {brief(self.header.filled)}" if self.header else "no header is here"
+        raise fault(
+            (self.header or self.data[0]).line, f"no column is called {brief(name)}: {found}."
+        )
+
+    def numbers(self, taken: list[int], words: list[str], option: str) -> int | None:
+        """The one column, of those not taken, that is headed by one of `words` or holds numbers.
+
+        The first two words are exact: they win over any other column.
+        """
+        headings = self.header.filled if self.header else ()
+        free = [c for c in range(len(headings)) if c not in taken]
+        unnumbered = [c for c in free if keyword(headings[c]) not in ROW_NUMBERS]
+
+        def holding(test: Callable[[str], object]) -> list[int]:
+            return [c for c in unnumbered if any(test(row.cell(c)) for row in self.data)]
+
+        found = (
+            [c for c in self.called(words[:2]) if c in free]
+            or sorted({*self.called(words), *holding(is_number)} - {*taken})
+            or holding(re.compile(r"\d").search)  # such as "5 km", which is then refused
+            or [c for c in free if not headings[c] and c > max(taken)]
+        )
+        if self.header and len(found) > 1:
+            names = [headings[column] for column in found]
+            advice = f"Choose one, as in {option}={brief(names[0])}."
+            raise fault(
+                self.header.line, f"the columns {brief(names)} could each be meant. {advice}"
+            )
+        return found[0] if found else None
 
 
-def read_table(file: Path, sheet: str | None = None) -> Table:
-    """The rows that hold something, without comments or an empty margin on the left."""
-    check_size(file.stat().st_size, MAX_TABLE_BYTES, "bytes")
-    if file.suffix.lower() in WORKBOOKS:
-        separator, rows = "", sheet_rows(file, sheet)
-        rows = rows.where([not _COMMENT.match(cell) for cell in rows.column(0)])
+def columns_called(row: Row, words: Collection[str]) -> list[int]:
+    return [column for column, heading in enumerate(row.filled) if keyword(heading) in words]
+
+
+def find_table(
+    rows: list[Row], separator: str, layout: str, is_known: Callable[[Row], object]
+) -> Table:
+    """The header, if there is one, and the data, which without a header has this `layout`.
+
+    A header is a row of words that `is_known`, or else the row of words just above the numbers.
+    """
+    width, columns, top = usual_width(rows), layout.count(",") + 1, rows[:MOST_TITLES]
+    names = 2 if layout.startswith("from") else 1  # the columns that hold them
+
+    def recurs(row: Row) -> bool:
+        """Do its names turn up below it? Then it is data, whatever it looks like."""
+        own = set(row.cells[:names]) - {""}
+        return any(r.line > row.line and not own.isdisjoint(r.cells[:names]) for r in rows)
+
+    def heads(row: Row) -> bool:
+        fits = row.width == width if separator == SPACE else row.width >= min(width, columns)
+        last = row.filled[-1]
+        return fits and not (_has_numbers(row) or last[0].isdigit() or keyword(last) in NO_HEADINGS)
+
+    known = [row for row in top if is_known(row) and heads(row)]
+    if known and not (names == width == 2 and recurs(known[0])):  # "u v" may be an edge
+        # A title such as "From A, to C" may stand right above the header.
+        start = top.index(known[0]) + 1
+        start += width > 2 and top[start : start + 1] == known[1:2] != []
+        header: Row | None = top[start - 1]
     else:
-        lines, ahead = tee(chain.from_iterable(map(_content, text_blocks(file))))
-        sample = islice(filter(str.strip, islice(ahead, MAX_CELLS // 3)), 200)
-        separator = _find_separator([text.rstrip("\n") for text in sample])
-        del ahead, sample  # or tee would keep every line
-        rows = collect(split_lines(lines, separator))
-    rows = rows.where(list(map(any, rows.cells)))
-    if not rows:
-        raise FileError("the file is empty.")
-    return Table(rows.without_margin(), separator)
+        numeric = (width > 2 and _has_numbers(rows[-1])) or 2 * sum(map(_has_numbers, rows)) >= len(
+            rows
+        )
+        full = (row for row in top if row.width >= width and (_has_numbers(row) or not numeric))
+        start = top.index(next(full, top[0]))
+        header = top[start - 1] if start and heads(top[start - 1]) else None
+        header = header if header and not recurs(header) else None
+    # Some exports repeat the header on each page.
+    data = [row for row in rows[start:] if not header or row.cells != header.cells]
+    if not data:
+        raise fault(rows[-1].line, "there is no data under this header.")
+    for row in top[: start - bool(header)]:
+        cells = [cell for cell in row.cells if cell]
+        counts = cells[0].isdecimal() and cells[1:] == [str(len(data))]  # of nodes and edges
+        if header:
+            doubtful = len(cells) == width and recurs(row)
+        elif separator == SPACE:  # where any title of two words has two cells
+            doubtful = recurs(row) or len(cells) == width or all(map(is_number, cells))
+        else:
+            doubtful = recurs(row) or not TITLE.fullmatch("\t".join(cells))
+        if doubtful and 2 <= len(cells) <= width and not counts:
+            advice = "Write the number, or start a title with '# '."
+            raise fault(row.line, f"is {brief(cells)} a title, or is a number missing? {advice}")
+    return _aligned(header, data, layout)
 
 
-def usual_width(rows: Rows) -> int:
-    """The commonest width among the last rows, where no title gets in the way."""
-    return Counter(row.width for row in rows[:-200:-1]).most_common(1)[0][0]
+def _aligned(header: Row | None, data: list[Row], layout: str) -> Table:
+    """The table without its margin, which a title may have filled. Each cell needs a column."""
+    rows = without_margin([header, *data] if header else data)
+    most = rows[0].width if header else layout.count(",") + 1
+    if long := next((row for row in rows if row.width > most), None):
+        raise fault(
+            long.line,
+            f"{brief(long.filled)} has {long.width} cells, not {most}. Write '{layout}', with "
+            "quotes around what holds the separator, and give any further column a heading.",
+        )
+    return Table(rows[0], rows[1:]) if header else Table(None, rows)
 
 
-def _content(lines: list[str]) -> list[str]:
-    """The lines without their comments and rules."""
-    block = "".join(lines)
-    for signs, pattern, kept in _NOT_CONTENT:
-        if any(sign in block for sign in signs):
-            lines = [pattern.sub(kept, line, count=1) for line in lines]
-    return lines
-
-
-def _find_separator(lines: list[str]) -> str:
-    """The first mark that most lines have; failing that, the blanks that part them most evenly."""
-    bare = [re.sub(r'"[^"]*"', "q", line) for line in lines]
-    # The comma of "A B 2,5" is a decimal one, but not that of "Gate 2,5" above "Gate 3,4".
-    if len({re.sub(r" \d+,\d+$", "", line) for line in bare}) > 1:
-        bare = [re.sub(r"(?<=[^,\s]\s)\s{0,99}-?\d[\d.]*,\d+(?!\S)", "0", line) for line in bare]
-    bare = [re.sub(r"\t?([,;])\t?", r"\1", line.strip()) if "\t" in line else line for line in bare]
-    counts = {mark: sum(mark in line for line in bare) for mark in MARKS}
-    common = [mark for mark in MARKS if 2 * counts[mark] > len(bare)]
-    common = common or [mark for mark in ";," if counts[mark] > max(1, len(bare) // 4)]
-    if common and common[0] != "\t":
-        return common[0]
-
-    def evenness(separator: str) -> int:
-        widths = Counter(len(cells) for _, cells in split_lines(lines, separator))
-        return max((count for width, count in widths.items() if width > 1), default=0)
-
-    return max([*common[:1], GAP, SPACE], key=evenness)
-
-
-def split_lines(
-    texts: Iterable[str], separator: str, lines: Sequence[int] = range(1, 2**31)
-) -> Iterator[tuple[int, Sequence[str]]]:
-    """Each row's line and cells. A quoted cell may run on over several lines."""
-    if separator in _CELL:
-        for line, text in zip(lines, texts, strict=False):
-            cells = _CELL[separator].findall(text)
-            yield line, [cell.strip('"') for cell in cells] if '"' in text else cells
-        return
-    padding = re.compile(rf'" +(?=[{separator}]|$)')
-    texts = (padding.sub('"', text) if '" ' in text else text for text in texts)
-    reader = csv.reader(texts, delimiter=separator, skipinitialspace=True, strict=True)
-    done = 0
-    try:
-        for cells in reader:
-            yield lines[done], cells or [""]
-            done = reader.line_num
-    except csv.Error:
-        message = "a cell opens with a quote but does not end with one, or is far too long."
-        raise fault(lines[done], message) from None
-
-
-def collect(rows: Iterable[tuple[int, Sequence[str]]]) -> Rows:
-    lines, kept, size = array("i"), [], 0
-    for line, cells in rows:
-        lines.append(line)
-        # Interned, the many equal entries of a matrix take memory once.
-        kept.append(tuple(map(intern, cells) if (width := len(cells)) > 9 else cells))
-        size += width if width > 3 else 3
-        if size > MAX_CELLS:
-            limit = f"{MAX_CELLS // 3:,} rows or {MAX_CELLS:,} cells"
-            raise FileError(f"the table is over the limit of {limit}. Use a part of it.")
-    for start in range(0, len(kept), 1000):  # most blocks of rows are tidy as they are
-        block = kept[start : start + 1000]
-        if (text := " ".join(filter(None, chain.from_iterable(block)))) != tidy(text):
-            tidied = cache(tidy)
-            kept[start : start + 1000] = [tuple(map(tidied, cells)) for cells in block]
-    return Rows(lines, kept)
-
-
-def sheet_rows(file: Path, sheet: str | None = None) -> Rows:
-    """The rows of the named sheet of a workbook, or of the only sheet that holds a table."""
-    sheets = _load_sheets(file)
-    if sheet is None:
-        tables = [name for name, rows in sheets.items() if any(row.width > 1 for row in rows)]
-        tables = tables or [name for name, rows in sheets.items() if rows]
-        if len(tables) > 1:
-            raise FileError(f"choose one of the sheets {show(tables)}, as in sheet={tables[0]!r}.")
-        return sheets[tables[0]] if tables else collect([])
-    if not isinstance(sheet, str) or sheet not in sheets:
-        raise FileError(f"there is no sheet {show(sheet)}, only {show(list(sheets))}.")
-    return sheets[sheet]
-
-
-def _load_sheets(file: Path) -> dict[str, Rows]:
-    from zipfile import ZipFile
-
-    from openpyxl import load_workbook
-
-    sheets = {}
-    try:
-        with file.open("rb") as stream, warnings.catch_warnings():
-            warnings.filterwarnings("ignore", module="openpyxl")  # about styles that it drops
-            unpacked = sum(part.file_size for part in ZipFile(stream).infolist())
-            check_size(unpacked, MAX_TABLE_BYTES, "bytes, unpacked,")
-            for page in load_workbook(stream, read_only=True, data_only=True).worksheets:
-                page.reset_dimensions()  # some programs record a wrong size
-                rows = collect(
-                    (line, ["" if value is None else str(value) for value in values])
-                    for line, values in enumerate(page.values, 1)
-                )
-                sheets[page.title] = rows if any(map(any, rows.cells)) else rows[:0]
-    except (FileError, PermissionError):
-        raise
-    except Exception as error:  # openpyxl lets through whatever its zip and XML parsers raise
-        raise FileError("this is not an xlsx workbook. Save it again as .xlsx.") from error
-    return sheets
+def _has_numbers(row: Row) -> bool:
+    return any(map(is_number, row.filled))

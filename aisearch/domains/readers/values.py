@@ -3,29 +3,33 @@
 import math
 import re
 import unicodedata
-from collections.abc import Callable, Collection, Hashable
-from typing import Any
+from collections.abc import Hashable, Iterable, Mapping
+from functools import lru_cache
 
-from aisearch.domains.readers.files import FileError, fault, show
+from aisearch.domains.readers.files import fault
+from aisearch.search.wording import brief
 
-_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\u00ad\x1a"))
-_INTEGERS = re.compile(r"(?:(?:0|-?[1-9][0-9]{0,19})\n)*+")
-_NUMBER = re.compile(r"[-+−]?(?:[.,]?\d[\d.,'’ ]*(?:e[-+]?\d+)?|inf|infinity|∞)", re.IGNORECASE)
-_FRACTION = re.compile(r"(?![1-9]\d{0,2}\.\d{3}$)\d+\.\d+")  # its point can only be a decimal one
-_NOT_PLAIN = re.compile(r"\n(?!\d{1,15}+(?:\.\d++)?+\n)(.*)(?=\n)")  # among a column's lines
-_GROUPED = re.compile(r"[1-9]\d{0,2}([.,'’ ])\d{3}(?:\1\d{3})*(?:(?!\1)([.,])\d+)?")
-_EITHER_WAY = re.compile(r"\+?[1-9]\d{0,2}([.,])\d{3}")  # 1,234: a fraction, or over a thousand?
-
-About = Callable[[int], tuple[int | None, str]]  # the line of a column's cell, and what it holds
+INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\u00ad\x1a"))
+INTEGER = re.compile(r"0|-?[1-9][0-9]{0,19}")
+# For each decimal mark, the numbers that are written with it.
+NOTATIONS = {
+    mark: re.compile(
+        rf"[-+−]?(?:(?:\d+|[1-9]\d{{0,2}}(?:[{group}'’ ]\d{{3}})+|(?=[{mark}]\d))"
+        rf"(?:[{mark}]\d*)?(?:e[-+]?\d+)?|inf|infinity|∞)",
+        re.IGNORECASE,
+    )
+    for mark, group in (".,", ",.")
+}
 
 
 def tidy(text: str) -> str:
     """The text as it looks: accents composed, and no stray or invisible spaces."""
-    if not text.isprintable() or "  " in text:
-        text = " ".join(text.translate(_INVISIBLE).split())
-    return unicodedata.normalize("NFC", text.strip())
+    if not text.isprintable():
+        text = text.translate(INVISIBLE)
+    return unicodedata.normalize("NFC", " ".join(text.split()))
 
 
+@lru_cache(maxsize=1024)
 def keyword(heading: str) -> str:
     """A heading without its case, accents, punctuation and unit.
 
@@ -36,32 +40,32 @@ def keyword(heading: str) -> str:
     return "".join(filter(str.isalnum, plain.replace("đ", "d")))
 
 
-def node_names(names: Collection[str]) -> list[Hashable]:
-    """The nodes that the names stand for: ints if all are plain integers, else the names."""
-    return list(map(int, names) if _INTEGERS.fullmatch("\n".join([*names, ""])) else names)
+def node_names(names: Iterable[str]) -> dict[str, Hashable]:
+    """The node that each name stands for: an int if all are plain integers, or else itself."""
+    nodes: dict[str, Hashable] = {name: name for name in names}
+    return {name: int(name) for name in nodes} if all(map(INTEGER.fullmatch, nodes)) else nodes
 
 
-def checked_names(names: Collection[str], line_of: Callable[[str], int]) -> list[Hashable]:
-    """`node_names` for distinct typed names, unless one looks like a slip."""
-    nodes = node_names(names)
+def checked_names(lines: Mapping[str, int]) -> dict[str, Hashable]:
+    """`node_names` for names that were typed on these lines, unless one looks like a slip."""
     seen: dict[str, str] = {}
-    for name in names if isinstance(nodes[0], str) else ():
+    for name, line in lines.items():
         if not name:
-            raise fault(line_of(name), "a name is missing. Fill it in, or delete the line.")
+            raise fault(line, "a name is missing. Fill it in, or delete the line.")
         if name[0] == "#":
             advice = "Rename it, or start a comment with '# '."
-            raise fault(line_of(name), f"{show(name)} is not a name. {advice}")
+            raise fault(line, f"{brief(name)} is not a name. {advice}")
+        stem = name.removesuffix(".0").rstrip(".,;:")
         # Short names and codes such as "a" and "A", or "x1" and "X1", may differ by case alone.
-        wordy = len(name) > 2 and name.replace(" ", "").isalpha()
-        twin = seen.setdefault(name.casefold() if wordy else name.removesuffix(".0"), name)
-        if twin != name:
-            message = f"{show(name)} is spelt {show(twin)} on line {line_of(twin)}."
-            raise fault(line_of(name), f"{message} Spell them alike, or rename one.")
-    return nodes
+        wordy = len(stem) > 2 and stem.replace(" ", "").isalpha()
+        if (twin := seen.setdefault(stem.casefold() if wordy else stem, name)) != name:
+            message = f"{brief(name)} is spelt {brief(twin)} on line {lines[twin]}."
+            raise fault(line, f"{message} Spell them alike, or rename one.")
+    return node_names(lines)
 
 
 def is_number(text: str) -> bool:
-    return _NUMBER.fullmatch(text) is not None
+    return text.isdecimal() or any(notation.fullmatch(text) for notation in NOTATIONS.values())
 
 
 class Numbers:
@@ -71,76 +75,38 @@ class Numbers:
     1.25
     """
 
-    def __init__(self, texts: Collection[str], separator: str = "") -> None:
-        column = "\n".join(["", *texts, ""])
-        has_point = "." in column and any(map(_FRACTION.fullmatch, texts))
-        self.decimal_marks = {"."} if has_point else set()
-        self.group_marks: set[str] = set()
-        self.unusual: dict[str, Any] = dict.fromkeys(_NOT_PLAIN.findall(column))
-        for text in self.unusual:
-            if _EITHER_WAY.fullmatch(text := text.lstrip("-−")):
-                continue
-            if grouped := _GROUPED.fullmatch(text):
-                self.group_marks.add(grouped[1])
-                self.decimal_marks.update(grouped[2] or "")
-            elif is_number(text):
-                self.decimal_marks.update(mark for mark in ".," if mark in text)
+    def __init__(self, texts: Iterable[str] = (), separator: str = "") -> None:
+        fits = (_marks(text) for text in set(texts) if not text.isdecimal())
+        self.marks = {marks for marks in fits if len(marks) == 1}
         # Spreadsheets write semicolons in the countries where 1.234 is over a thousand.
-        if not self.decimal_marks and separator != ";":
-            self.decimal_marks.add(".")
+        self.takes_point = not self.marks and separator != ";"
 
     def read(self, text: str, line: int | None, what: str) -> float:
-        if not text:
-            raise fault(line, f"{what} is missing. Fill it in.")
         if len(text) < 16 and text.isdecimal():
             return int(text)
-        if _FRACTION.fullmatch(text):
-            return float(text)
-        try:
-            if not is_number(text):
-                raise ValueError
-            digits = self._plain(text.lstrip("-−+"), line, what).replace("∞", "inf")
-            size = int(digits) if len(digits) < 16 and digits.isdecimal() else float(digits)
-        except FileError:
-            raise
-        except ValueError:
-            message = f"{what} is {show(text)}. Write a plain number, such as 12 or 7.5."
-            raise fault(line, message) from None
-        return -size if size and text[0] in "-−" else size
+        if not text:
+            raise fault(line, f"{what} is missing. Fill it in.")
+        if not (marks := _marks(text)):
+            raise fault(line, f"{what} is {brief(text)}. Write a plain number, such as 12 or 7.5.")
+        if len(marks) == 2 and ("," in text or "." in text):
+            if len(self.marks) == 1:
+                (marks,) = self.marks
+            elif "," in text or not self.takes_point:
+                ways = f"{re.sub('[.,]', '', text)} or {text.replace(',', '.')}0"
+                raise fault(
+                    line, f"{what} is {text!r}, which can be read in two ways. Write {ways}."
+                )
+        digits = re.sub(rf"[^-+\w{marks[0]}]", "", text.replace("−", "-").replace("∞", "inf"))
+        whole = len(digits) < 16 and digits.lstrip("+-").isdecimal()
+        return int(digits) if whole else float(digits.replace(",", ".")) + 0.0  # no -0.0
 
     def cost(self, text: str, line: int | None, what: str = "the cost") -> float:
         value = self.read(text, line, what)
         if not 0 <= value < math.inf:
-            raise fault(line, f"{what} is {show(text)}, but must be finite and not negative.")
+            raise fault(line, f"{what} is {brief(text)}, but must be finite and not negative.")
         return value
 
-    def is_decimal(self, mark: str) -> bool:
-        return self.decimal_marks == {mark} and mark not in self.group_marks
 
-    def _plain(self, text: str, line: int | None, what: str) -> str:
-        if either := _EITHER_WAY.fullmatch(text):
-            mark = either[1]
-            if self.is_decimal(mark):
-                return text.replace(mark, ".")
-            if mark in self.group_marks and mark not in self.decimal_marks:
-                return text.replace(mark, "")
-            whole, fraction = text.replace(mark, ""), text.replace(mark, ".") + "0"
-            advice = f"Write {whole} or {fraction}."
-            raise fault(line, f"{what} is {text!r}, which can be read in two ways. {advice}")
-        if grouped := _GROUPED.fullmatch(text):
-            text = text.replace(grouped[1], "")
-        return text.replace(",", ".")
-
-
-def read_column(texts: list[str], separator: str, about: About, costs: bool) -> list[float]:
-    """The numbers in a column. Each text that Python alone would misread is worked out once."""
-    numbers = Numbers(texts, separator)
-    read, known = numbers.cost if costs else numbers.read, numbers.unusual
-    if not numbers.is_decimal("."):
-        known |= dict.fromkeys(filter(_EITHER_WAY.fullmatch, texts))
-    for text in known:
-        try:
-            known[text] = read(text, None, "")
-        except FileError:
-            read(text, *about(texts.index(text)))  # fails again, and now says where
-    return [known[t] if known and t in known else float(t) if "." in t else int(t) for t in texts]
+def _marks(text: str) -> str:
+    """The decimal marks under which this is a number."""
+    return "".join(mark for mark, notation in NOTATIONS.items() if notation.fullmatch(text))
