@@ -123,6 +123,9 @@ def test_one_graph_in_many_shapes(save, text):
         ("Mistä,Minne\n1,2\n2,3", {(1, 2): 1, (2, 3): 1}),
         ("S,1\n1,2\n2,3", {("S", "1"): 1, ("1", "2"): 1, ("2", "3"): 1}),
         ("u v\nv w", {("u", "v"): 1, ("v", "w"): 1}),
+        ("Homework\nS, A, 140", {("S", "A"): 140}),
+        ("from,to\nStart,End\nEnd,x", {("Start", "End"): 1, ("End", "x"): 1}),
+        ("S,1,3\nS,2,4", {("S", "1"): 3, ("S", "2"): 4}),
         ("Start,End,5", {("Start", "End"): 5}),
         (",u,v,w\nu,0,1,0\nv,1,0,2\nw,0,2,0", {("u", "v"): 1, ("v", "w"): 2}),
         (",1,2,3\n1,0,4,inf\n2,4,0,5\n3,inf,5,0", {(1, 2): 4, (2, 3): 5}),
@@ -267,6 +270,7 @@ def test_positions(save):
     graph = read_graph(edges, positions=places)
     assert (graph.nodes["B"], graph.graph) == ({"x": 106, "y": -20}, {"crs": "epsg:4326"})
     assert read_positions(save("A 1 2.5\nB -3 4", "xy.txt")) == {"A": (1, 2.5), "B": (-3, 4)}
+    assert "names" in refusal(read_positions, save("lat,lon\n1,2\n3,4", "xy.txt"))
     assert "'B'" in refusal(read_graph, edges, positions=save("A,1,2", "xy.csv"))
 
 
@@ -280,6 +284,7 @@ def test_positions(save):
         "413/725/_86",
         "4 1 3 7 2 5 0 8 6",
         "413725086",
+        "```text\n4,1,3\n7,2,5\n_,8,6\n```",
         "[[4, 1, 3],\n [7, 2, 5],\n [0, 8, 6]]",
         "+---+---+---+\n| 4 | 1 | 3 |\n| 7 | 2 | 5 |\n|   | 8 | 6 |\n+---+---+---+",
     ],
@@ -423,6 +428,7 @@ def test_doubtful_json_and_dot_are_refused(save, name, text, clue):
 def test_a_file_with_two_readings_is_asked_about(save):
     assert "decimal commas" in refusal(read_heuristic, save("Gate 1,7\nHall 2,4"))
     assert read_heuristic(save("name,h\nGate 1,7\nHall 2,4")) == {"Gate 1": 7, "Hall 2": 4}
+    assert read_heuristic(save("name h\nGate 1,7\nHall 2,4")) == {"Gate": 1.7, "Hall": 2.4}
     assert "spaces floor" in refusal(read_grid, save("S   #\n#   G"))
 
 
@@ -439,6 +445,7 @@ def test_json_shapes_and_faults(save):
     assert "weight='km'" in refusal(read, [ab | {"km": 2, "toll": 3}])
     assert "two costs" in refusal(read, [ab | {"weight": 2}, ab | {"weight": 3}])
     assert "'C'" in refusal(read, [bc], nodes="AB")
+    assert read([bc | {"source": "B\u00a0"}], directed=True) == {("B", "C"): 1}
     assert "True" in refusal(read, [ab | {"weight": True}])
     assert "deeply" in refusal(read_graph, save("[" * 100_000, "g.json"))
 

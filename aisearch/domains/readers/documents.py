@@ -18,7 +18,7 @@ from aisearch.domains.readers.tables import COST_WORDS, ROW_NUMBERS
 from aisearch.domains.readers.values import Numbers, is_number, keyword, node_names, tidy
 from aisearch.search.wording import brief
 
-MAX_DOT_BYTES = 200_000  # pydot is slow
+MAX_DOT_BYTES = 100_000  # pydot takes ten seconds over that
 USUAL_COSTS = ["weight", "cost", "length", "distance"]  # the first that a file has is the cost
 SERIAL_ID = re.compile(r"(n\d+::)*n\d+")  # igraph and yEd keep the real name in a label
 
@@ -151,7 +151,8 @@ def document_network(file: Path, directed: bool, weight: str | None) -> Network:
     for data in graph.nodes.values():
         data |= {keyword(name).replace("lng", "lon"): value for name, value in data.items()}
     network.xy, network.geographic, _ = node_places(graph)
-    if not network.xy and graph and all({"x", "y"} <= set(data) for data in graph.nodes.values()):
+    placed = (None not in (data.get("x"), data.get("y")) for data in graph.nodes.values())
+    if graph and not network.xy and all(placed):
         raise FileError("each node's x and y must be finite numbers.")
     return network
 

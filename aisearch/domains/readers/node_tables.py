@@ -51,6 +51,8 @@ def table_positions(rows: list[Row], separator: str) -> tuple[Values, bool]:
 
 
 def _estimates(rows: list[Row], separator: str, column: str | None) -> Values:
+    if separator == "," and rows[0].width == 1 and rows[0].cell(0).split()[1:] == ["h"]:
+        raise fault(rows[0].line, "a space parts this header, but commas part the rows.")
     table = _find(rows if column else _upright(rows, separator), separator, "name,h", H_WORDS)
     # Under a title such as "Heuristic values", the first column is still the names.
     is_sure = separator != SPACE or table.called(NAME_WORDS)
