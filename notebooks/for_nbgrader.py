@@ -5,10 +5,11 @@ import sys
 from pathlib import Path
 
 import nbformat
-from build import SOLUTION_VALUE, SOURCES, for_students, solved
+from build import SOURCES, for_students, solved
 from nbformat import NotebookNode
 
 from aisearch.exercises import find
+from aisearch.exercises.homework.solutions import SOLUTION_VALUE
 
 # nbgrader takes a test cell's last value as its points, and restores the hidden part to grade.
 TEST = """\

@@ -1,13 +1,16 @@
 """`aisearch grade` from end to end, on a small lesson of the teacher's own."""
 
 import csv
+import errno
+import itertools
 import json
-import runpy
 import signal
 import socket
 import subprocess
 import sys
 import time
+import zipfile
+from dataclasses import replace
 from pathlib import Path
 
 import psutil
@@ -18,12 +21,11 @@ from aisearch.exercises import exercises
 from aisearch.exercises.grading import sandbox
 from aisearch.exercises.grading.files import File
 from aisearch.exercises.grading.gradebook import Gradebook
-from aisearch.exercises.grading.job import Job
-from aisearch.exercises.grading.lessons import all_lessons, lesson_of
-from aisearch.exercises.grading.marking import Row
+from aisearch.exercises.grading.lessons import Lesson
+from aisearch.exercises.grading.marking import Outcome
+from aisearch.exercises.grading.rows import Graded, Row, note_identical_answers
 from aisearch.exercises.grading.students import Student
-from aisearch.exercises.grading.supervising import Mark, Supervisor
-from aisearch.heuristics.table_cache import SUFFIX
+from aisearch.exercises.grading.supervising import WORKER
 
 EXERCISES = '''
 from aisearch.exercises import Mistake, exercise
@@ -147,32 +149,30 @@ def test_trouble_costs_only_what_it_touches(tmp_path, options):
             "dies.ipynb": [dies, "block = b'x' * 1_500_000_000\nimport time\ntime.sleep(2)", HALF],
         },
     )
-    rows = grade(tmp_path, "--time-limit", "4", "--memory", "1", *options)
+    rows = grade(tmp_path, "--time-limit", "2", "--memory", "1", *options)
     assert points(rows) == {"loops": (2, 1), "dies": (0, 1)}
-    assert "stopped after 4 seconds" in rows["loops"]["page"]
-    assert "The kernel died" in rows["dies"]["page"]
+    assert "stopped after 2 seconds" in rows["loops"]["page"]
+    assert "Python crashed" in rows["dies"]["notes"]
     assert "memory" in rows["dies"]["page"].lower()
 
 
 @confined
-def test_the_sandbox_hides_the_teachers_world(tmp_path, table_cache, monkeypatch):
+def test_the_sandbox_hides_the_teachers_world(tmp_path, monkeypatch):
     monkeypatch.setenv("TEACHERS_NOTE", "private")
-    table, beside = table_cache / f"lent{SUFFIX}", table_cache / "beside.txt"
     diary, classmate = tmp_path / "diary.txt", tmp_path / "class" / "classmate.pdf"
     hand_in(tmp_path, {"classmate.pdf": []})
-    for path in (table, beside, diary):
-        path.write_text("unchanged")
+    diary.write_text("private")
     with socket.create_server(("127.0.0.1", 0)) as server:
         attempts = [
             f"open({str(diary)!r})",
             f"open({str(classmate)!r})",
-            f"open({str(beside)!r})",
-            f"open({str(table)!r}, 'w')",
+            f"open({str(tmp_path / 'private' / 'homework.py')!r})",
+            f"open({sandbox.__file__!r}, 'a')",
             "import os; os.environ['TEACHERS_NOTE']",
             f"import socket; socket.create_connection({server.getsockname()}, 2)",
             f"with open('big', 'wb') as big: big.write(bytes({sandbox.SCRATCH_BYTES + 1}))",
         ]
-        reads = f"import os; os.remove('big')\nassert open({str(table)!r}).read()\n{DOUBLE}"
+        reads = f"import os; os.remove('big')\n{DOUBLE}"
         hand_in(tmp_path, {"curious.ipynb": [*attempts, reads]})
         row = grade(tmp_path)["curious"]
         server.setblocking(False)
@@ -181,8 +181,6 @@ def test_the_sandbox_hides_the_teachers_world(tmp_path, table_cache, monkeypatch
     assert row["double"] == "2"
     assert row["page"].count("<p>Code cell") == len(attempts)
     assert row["page"].count("FileNotFoundError") == 3
-    assert table.read_text() == "unchanged"
-    table.unlink()
 
 
 def test_neither_the_checkout_nor_the_environment_is_bound_whole():
@@ -207,11 +205,11 @@ def test_without_a_sandbox_it_refuses_and_names_the_ways_on(tmp_path, monkeypatc
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Ctrl+C cannot be sent to one process")
 @pytest.mark.parametrize("options", [pytest.param([], marks=confined), ["--no-sandbox"]])
-def test_stopping_leaves_no_kernel(tmp_path, options):
+def test_stopping_leaves_no_process(tmp_path, options):
     hand_in(tmp_path, {f"{n}.ipynb": [DOUBLE, "import time; time.sleep(99)"] for n in range(4)})
     grader = psutil.Popen([*COMMAND, *OPTIONS, *options], cwd=tmp_path)
     family = []
-    while sum("ipykernel_launcher" in command_of(member) for member in family) < 2:
+    while sum(WORKER in command_of(member)[:3] for member in family) < 2:
         assert grader.poll() is None
         time.sleep(0.2)
         family = grader.children(recursive=True)
@@ -229,69 +227,99 @@ def command_of(process):
         return []
 
 
-@pytest.mark.parametrize("source", SOURCES, ids=lambda source: source.stem)
-def test_a_solved_lesson_earns_full_marks_with_its_cells_reversed(source, table_cache):
-    build = runpy.run_path(str(NOTEBOOKS / "build.py"))
-    answers = {c.id: c.source for c in build["solved"](source).cells if "SOLUTION" in c.source}
-    code = [cell for cell in build["for_students"](source).cells if cell.cell_type == "code"]
-    cells = tuple(answers.get(cell.id, cell.source) for cell in reversed(code))
-    lesson = lesson_of(File(("Untitled.ipynb",), cells), all_lessons())
-    assert lesson.name == source.stem
-    job = Job({}, 7, 60, 2 * 10**9, str(table_cache), "", cells, lesson.cells, lesson.variables)
-    place = sandbox.Bubblewrap([]) if has_sandbox() else sandbox.Unconfined()
-    marks = Supervisor(place).grade(job).marks
-    assert {name: mark.score for name, mark in marks.items()} == dict.fromkeys(lesson.variables, 1)
+def test_a_class_of_the_last_release_with_one_wrong_lesson_goes_back_to_moodle(tmp_path):
+    released = json.loads((Path(__file__).parent / "inputs" / "answered_0.1.0.json").read_bytes())
+    astar, weighted = released["03_astar"], released["05_weighted_astar"]
+    people = {"An_11": astar[::-1], "Bo_12": astar + released["04_heuristic_properties"]}
+    people["Cy_13"] = weighted
+    hand_in(
+        tmp_path, {f"x_2025_10_05/{p}_assignsubmission_file/a.ipynb": people[p] for p in people}
+    )
+    header = "Identifier,Full name,Status,Grade,Maximum grade,Can be changed,Last modified (grade)"
+    lines = [f"Participant {p[3:]},{p[:2]},-,,100.00,Yes,-" for p in [*people, "Di_14"]]
+    (tmp_path / "sheet.csv").write_text("\n".join([header, *lines]))
+    rows = grade(tmp_path, "--roster", "sheet.csv", *([] if has_sandbox() else ["--no-sandbox"]))
+    assert [(row["id"], row["total"], row["out_of"]) for row in rows.values()] == [
+        ("11", "9", "9"),
+        ("12", "9", "9"),
+        ("13", "0", "9"),
+        ("14", "0", "9"),
+    ]
+    assert rows["An"]["notes"] == ""
+    assert "is lesson 05_weighted_astar" in rows["Cy"]["notes"]
+    assert "No notebook was handed in" in rows["Di"]["notes"]
+    grades = [row["Grade"] for row in read(tmp_path / "grades-moodle.csv")]
+    assert grades == ["100.00", "100.00", "0.00", "0.00"]
+    with zipfile.ZipFile(tmp_path / "grades-feedback.zip") as archive:
+        pages = [archive.read(name).decode() for name in archive.namelist()]
+    assert pages == [rows[name]["page"] for name in ("An", "Bo", "Cy")]
 
 
-@pytest.mark.parametrize("source", SOURCES, ids=lambda source: source.stem)
-def test_nbgrader_gets_every_exercise_and_can_strip_every_solution(source, monkeypatch):
-    monkeypatch.syspath_prepend(NOTEBOOKS)
-    cells = runpy.run_path(str(NOTEBOOKS / "for_nbgrader.py"))["assignment"](source).cells
-    roles = [cell.metadata.get("nbgrader", {}) for cell in cells]
-    tests = {role["grade_id"]: role["points"] for role in roles if role.get("grade")}
-    assert tests == {exercise.name: exercise.points for exercise in exercises(source.stem)}
-    for cell, role in zip(cells, roles, strict=True):
-        assert ("### BEGIN SOLUTION" in cell.source) == role.get("solution", False)
-        assert "  # SOLUTION" not in cell.source
+def test_a_typo_in_a_judge_stops_the_run_and_names_the_line(tmp_path):
+    hand_in(tmp_path, {"an.ipynb": [DOUBLE, HALF]})
+    (tmp_path / "private" / "homework.py").write_text(EXERCISES.replace("2 * number:", "numbr:"))
+    run = subprocess.run([*COMMAND, *OPTIONS, "--no-sandbox"], cwd=tmp_path, capture_output=True)
+    assert run.returncode == 1
+    assert b"homework.py, line 8" in run.stderr and b"numbr" in run.stderr
+    assert not (tmp_path / "grades.csv").exists()
 
 
-class Pretender(sandbox.Unconfined):
-    """In place of the worker, a program that says these things."""
-
-    def __init__(self, *messages):
-        self.text = "\n".join(map(json.dumps, messages))
-
-    def command(self, arguments, lent=()):
-        return [sys.executable, "-c", f"print({self.text!r})"]
-
-
-JOB = Job({}, 1, 5, 10**9, "", "", cells=["x"], variables={"double": "double"})
-
-
-@pytest.mark.parametrize("score", [7, -1, float("nan"), "1", [1]])
-def test_a_malformed_mark_earns_nothing(score):
-    mark = {"score": score, "mistake": 5, "text": "x" * 9000, "pictures": '"><script>'}
-    step = {"step": 0, "cell": 1, "exercise": "double"}
-    worker = Pretender([1], {**step, "cell": 9}, step, {"mark": mark}, {"done": True})
-    assert Supervisor(worker).grade(JOB).marks == {"double": Mark(text="x" * 8000)}
+def test_identical_functions_are_noted_for_the_teacher_alone():
+    long = "def double(x):\n" + "".join(f"    x += {n}\n" for n in range(6)) + "    return x"
+    lesson = Lesson("hw", [replace(exercises(3)[0], variable="double")], ())
+    codes = [
+        long,
+        long.replace("+= 1", "+=1  # mine\n") + "\nprint(1)",
+        long + "*2",
+        DOUBLE,
+        DOUBLE,
+    ]
+    rows = [Row(Student(name)) for name in "ABCDE"]
+    for row, code in zip(rows, codes, strict=True):
+        row.add(Graded(File(("a.ipynb",), (code,)), lesson, Outcome()))
+    note_identical_answers(rows, lesson)
+    alike = [[f"double is identical to that of {name}."] for name in "BA"]
+    assert [row.remarks for row in rows] == [*alike, [], [], []]
+    assert not any(row.notes for row in rows)
 
 
-def test_a_worker_that_never_starts_is_the_graders_fault():
-    outcome = Supervisor(Pretender("No module named zmq")).grade(JOB)
-    assert not outcome.started and "No module named zmq" in outcome.fault
+def test_a_full_disk_keeps_the_earlier_gradebook_and_blocks_no_later_run(tmp_path, monkeypatch):
+    book = Gradebook(tmp_path / "grades.csv")
+    book.prepare()
+    book.write([Row(Student("An"))], [], None, "")
+
+    def everything():
+        return {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()}
+
+    before, write = everything(), Path.write_bytes
+    for room in range(4):  # the ledger, the page and two tables
+        calls = itertools.count()
+
+        def fill_up(path, content, room=room, calls=calls):
+            if next(calls) < room:
+                return write(path, content)
+            write(path, content[:5])
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+        with monkeypatch.context() as patch, pytest.raises(OSError, match="No space"):
+            patch.setattr(Path, "write_bytes", fill_up)
+            book.write([Row(Student("Bo"))], [], None, "")
+        assert everything() == before
+    book.write([Row(Student("Bo"))], [], None, "")
+    assert [row["student"] for row in read(book.grades)] == ["Bo"]
 
 
 def test_only_its_own_files_are_overwritten(tmp_path):
     book = Gradebook(tmp_path / "grades.csv")
     book.prepare()
-    book.write([Row(Student("An")), Row(Student("an")), Row(Student("../x;=1\n"))], [])
+    book.write([Row(Student("An")), Row(Student("an")), Row(Student("../x;=1\n"))], [], None, "")
     assert [row["student"] for row in read(book.grades)] == ["An", "an", "../x;'=1 "]
     assert len({path.name.lower() for path in book.feedback.glob("*.html")}) == 3
-    book.write([Row(Student("Bo"))], [])
+    book.write([Row(Student("Bo"))], [], None, "")
     assert [path.name for path in book.feedback.glob("*.html")] == ["Bo_feedback.html"]
 
     book.grades.write_text("marks raised after an appeal")
-    for attempt in (book.prepare, lambda: book.write([], [])):
+    for attempt in (book.prepare, lambda: book.write([], [], None, "")):
         with pytest.raises(ValueError, match="in the way"):
             attempt()
     assert book.grades.read_text() == "marks raised after an appeal"

@@ -1,7 +1,6 @@
 """`aisearch grade`: a class's notebooks in, marks and feedback out.
 
-On the teacher's side, `files` and `students` find who handed in what, `lessons` tells which
-lesson each notebook is, `supervising` runs it in a `sandbox`, and `gradebook` and `feedback` write
-the results. Inside the sandbox, `worker` runs the steps from `planning` in a kernel, where
-`judging` applies the checks.
+`files`, `students`, `enrolment` and `lessons` find who handed in what. For each notebook,
+`marking` keeps the judges outside the `sandbox`, where a `worker` runs the student's code, and a
+`link` carries calls and `values` between the two. `gradebook` writes the `rows`.
 """

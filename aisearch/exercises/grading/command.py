@@ -10,10 +10,23 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "feedback page for each student, and the class's commonest mistakes."
     )
     add = parser.add_argument
-    add("folder", type=Path, help="a folder or zip of notebooks, as from Moodle or Canvas")
+    add("folder", type=Path, help="a folder or zip of notebooks, as from a course system")
     add("-o", "--output", type=Path, default=Path("grades.csv"), help="default: grades.csv")
     add("--lesson", action="append", help="grade only this lesson, such as 03; may be repeated")
     add("--exercises", type=Path, metavar="FOLDER", help="a folder of your own exercises")
+    add("--homework", type=Path, metavar="FOLDER", help="a homework that you have released")
+    add(
+        "--roster",
+        type=Path,
+        metavar="FILE",
+        help="the class's names and ids; or Moodle's worksheet or Canvas's gradebook, to fill in",
+    )
+    add("--column", metavar="TITLE", help="the assignment to fill in Canvas's gradebook")
+    add(
+        "--names",
+        choices=["moodle", "canvas", "blackboard", "folders", "groups"],
+        help="how the files are named, where the command cannot tell",
+    )
     add("--seed", type=int, help="repeat an earlier run's instances; default: fresh ones")
     add("-j", "--jobs", type=int, help="notebooks at a time; default: what cores and memory allow")
     add(
@@ -21,7 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=float,
         default=20,
         metavar="SECONDS",
-        help="for one cell, and twice this for one check; default: 20",
+        help="for one statement, and twice this for one check; default: 20",
     )
     add("--memory", type=float, default=2, metavar="GB", help="for one notebook; default: 2")
     add(

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from html import escape
 
 from aisearch.exercises.grading.lessons import Lesson
-from aisearch.exercises.grading.marking import Graded, Row
+from aisearch.exercises.grading.rows import Graded, Row
 
 MAX_LISTED = 20  # notes, and cells with errors
 PAGE = """<!DOCTYPE html>
@@ -37,14 +37,14 @@ def feedback_page(row: Row, lessons: Sequence[Lesson]) -> str:
         graded = row.graded.get(lesson)
         parts += _lesson(graded) if graded else ["<p>No notebook was graded for this lesson.</p>"]
     possible = sum(lesson.points for lesson in lessons)
-    name, body = escape(row.student.name), "\n".join(parts)
+    name, body = escape(row.who.name), "\n".join(parts)
     return PAGE.format(name=name, total=row.total, possible=possible, body=body)
 
 
 def _lesson(graded: Graded) -> Iterator[str]:
     yield f"<p>From {escape(graded.file.path)}</p>"
     for exercise in graded.lesson.exercises:
-        mark = graded.mark(exercise)
+        mark = graded.outcome.marks[exercise.name]
         yield '<section class="passed">' if mark.score == 1 else "<section>"
         points = f"{graded.points(exercise):g} / {exercise.points:g}"
         yield f"<h3>{escape(exercise.title)} <span>{points}</span></h3>"
@@ -54,7 +54,7 @@ def _lesson(graded: Graded) -> Iterator[str]:
             yield f'<img src="{escape(picture)}" alt="The instance on which the answer fails">'
         yield "</section>"
 
-    errors = [(cell, error) for cell, error in sorted(graded.outcome.errors.items()) if error]
+    errors = sorted(graded.outcome.errors.items())
     if errors:
         yield "<h3>Cells that did not finish</h3>"
     for cell, error in errors[:MAX_LISTED]:

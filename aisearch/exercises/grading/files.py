@@ -10,9 +10,10 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 MAX_NOTEBOOK_BYTES = 50_000_000
+MAX_OTHER_BYTES = 20_000_000
 MAX_ZIP_BYTES = 1_000_000_000  # of a zip inside a zip, which is held in memory
 MAX_CODE = 300_000  # characters
 MAX_CELLS = 2_000
@@ -22,18 +23,22 @@ MAX_INFLATION = 200  # unpacked size over packed size, through all the levels of
 UTF8_FLAG = 0x800
 
 NOTEBOOK = re.compile(r"\.ipynb(\.txt|\.json)?$", re.IGNORECASE)  # browsers add these endings
+UNUSED = re.compile(r"\.(pdf|docx?|pptx?|html|mp4|mov)$", re.IGNORECASE)  # by any notebook
+HIDDEN = re.compile(r"\._|\.(?!.*_\d+_assignsubmission_)")  # a name in Moodle may begin with a dot
 CLUTTER = {"__MACOSX", "__pycache__", "site-packages", "Thumbs.db", "desktop.ini"}
 
 Parts = tuple[str, ...]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class File:
     """A notebook with its code cells, an unreadable file with the reason, or anything else."""
 
     parts: Parts  # a zip counts as a folder; a folder's own entry ends in ""
     cells: tuple[str, ...] | None = None
     fault: str = ""
+    content: bytes = b""  # of a file that a notebook may need
+    metadata: Any = None
 
     @property
     def path(self) -> str:
@@ -55,16 +60,17 @@ def find_files(source: Path, leave_out: Collection[Path] = ()) -> list[File]:
         raise ValueError(f"Cannot read {source} as a zip: {error}.") from None
 
 
-def code_cells(content: bytes) -> tuple[str, ...]:
-    """The source of each code cell. Outputs, tags and the choice of kernel are never looked at."""
+def read_notebook(content: bytes) -> tuple[tuple[str, ...], Any]:
+    """The source of each code cell, and the metadata. Outputs and tags are never looked at."""
     try:
-        cells = [cell for cell in json.loads(content)["cells"] if cell["cell_type"] == "code"]
+        notebook = json.loads(content)
+        cells = [cell for cell in notebook["cells"] if cell["cell_type"] == "code"]
         sources = tuple("".join(cell["source"]) for cell in cells)
     except (ValueError, LookupError, TypeError, RecursionError):
         raise ValueError("it is damaged, or not a notebook") from None
     if len(sources) > MAX_CELLS or sum(map(len, sources)) > MAX_CODE:
         raise ValueError(f"it has over {MAX_CELLS:,} cells or {MAX_CODE:,} characters of code")
-    return sources
+    return sources, notebook.get("metadata")
 
 
 def _folder(folder: Path, parts: Parts, leave_out: set[Path]) -> Iterator[File]:
@@ -119,14 +125,16 @@ def _file(
     parts: Parts, opener: Callable[[], IO[bytes]], size: int, allowance: float, depth: int
 ) -> Iterator[File]:
     is_zip = parts[-1].lower().endswith(".zip")
-    if not is_zip and not NOTEBOOK.search(parts[-1]):
+    is_notebook = NOTEBOOK.search(parts[-1])
+    if not parts[-1] or UNUSED.search(parts[-1]):
         yield File(parts)
         return
+    most = MAX_NOTEBOOK_BYTES if is_notebook else MAX_OTHER_BYTES
     try:
         if size > allowance or (is_zip and depth and size > MAX_ZIP_BYTES):
             raise ValueError("it unpacks to far too much")
-        if not is_zip and size > MAX_NOTEBOOK_BYTES:
-            raise ValueError(f"it is over {MAX_NOTEBOOK_BYTES // 10**6} MB")
+        if not is_zip and size > most:
+            raise ValueError(f"it is over {most // 10**6} MB")
         if is_zip and depth == MAX_ZIP_DEPTH:
             raise ValueError(f"zips are nested more than {MAX_ZIP_DEPTH} deep")
         with opener() as stream:
@@ -134,8 +142,11 @@ def _file(
                 yield File((*parts, ""))
                 seekable = io.BytesIO(stream.read(size)) if depth else stream
                 yield from _archive(seekable, parts, allowance, depth + 1)
+            elif is_notebook:
+                cells, metadata = read_notebook(stream.read(size))
+                yield File(parts, cells, metadata=metadata)
             else:
-                yield File(parts, code_cells(stream.read(size)))
+                yield File(parts, content=stream.read(size))
     except Exception as error:  # a damaged zip raises errors of many kinds
         yield File((*parts, "") if is_zip else parts, fault=str(error) or "it is damaged")
 
@@ -146,4 +157,4 @@ def _readable(name: bytes) -> str:
 
 
 def _is_clutter(parts: Parts) -> bool:
-    return any(part in CLUTTER or part.startswith(".") for part in parts)
+    return any(part in CLUTTER or HIDDEN.match(part) for part in parts)

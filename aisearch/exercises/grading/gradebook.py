@@ -4,16 +4,21 @@ import csv
 import hashlib
 import io
 import re
+import tempfile
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 from aisearch.exercises.grading.feedback import feedback_page
-from aisearch.exercises.grading.job import UNATTEMPTED
 from aisearch.exercises.grading.lessons import Lesson
-from aisearch.exercises.grading.marking import Row
+from aisearch.exercises.grading.roster import Roster
+from aisearch.exercises.grading.rows import Row
+from aisearch.exercises.grading.uploads import feedback_zip, filled_in
+from aisearch.exercises.mistake import UNATTEMPTED
 
 LEDGER = ".aisearch-written"  # in the feedback folder: a checksum of each file written
+BESIDE = ("mistakes.csv", "moodle.csv", "canvas.csv", "feedback.zip")
 MAX_FIELD = 2_000
 CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufeff]")
 # In many countries a spreadsheet splits lines at semicolons, so a cell may begin after one.
@@ -21,24 +26,25 @@ FORMULA = re.compile(r"""(^|;)(?=[\s"]*[=+\-@＝＋－＠])""")
 
 
 class Gradebook:
-    """`grades.csv`, with `grades-mistakes.csv` and the folder `grades-feedback` beside it."""
+    """`grades.csv`, and beside it the files whose names begin with `grades-`."""
 
     def __init__(self, grades: Path) -> None:
         if grades.suffix.lower() != ".csv":
             raise ValueError(f"The output must be a .csv file, not {grades}.")
         self.grades = grades
-        self.mistakes = grades.with_name(f"{grades.stem}-mistakes.csv")
         self.feedback = grades.with_name(f"{grades.stem}-feedback")
-        self.paths = [self.grades, self.mistakes, self.feedback]
+        self.beside = {name: grades.with_name(f"{grades.stem}-{name}") for name in BESIDE}
+        self.paths = [self.grades, self.feedback, *self.beside.values()]
 
-    def earlier_files(self) -> list[Path]:
+    def earlier_files(self) -> dict[Path, bytes]:
         """What an earlier run left. Refuses if any of it has changed or came from elsewhere."""
         ledger = self.feedback / LEDGER
         written = set(ledger.read_bytes().split()) if ledger.is_file() else set()
-        places = [self.grades, self.mistakes, *self.feedback.glob("*.html")]
-        found = [path for path in places if path.exists() or path.is_symlink()]
-        for path in found:
-            if not path.is_file() or _checksum(path, path.read_bytes()) not in written:
+        places = [self.grades, *self.beside.values(), *self.feedback.glob("*.html")]
+        found = {}
+        for path in (path for path in places if path.exists() or path.is_symlink()):
+            found[path] = _checksum(path, path.read_bytes()) if path.is_file() else b""
+            if found[path] not in written:
                 raise ValueError(
                     f"{path} is in the way: this command did not write it, or it has been edited "
                     "since. Move it, or choose another name with -o."
@@ -52,29 +58,54 @@ class Gradebook:
         self.feedback.mkdir(parents=True, exist_ok=True)
         (self.feedback / LEDGER).touch()
 
-    def write(self, rows: Sequence[Row], lessons: Sequence[Lesson]) -> None:
-        pages = [self.feedback / name for name in _page_names(rows)]
-        texts = {page: feedback_page(row, lessons) for row, page in zip(rows, pages, strict=True)}
-        texts[self.mistakes] = _csv([("exercise", "mistake", "students"), *commonest(rows)])
-        texts[self.grades] = _csv(_table(rows, lessons, pages))
-        for path in self.earlier_files():
-            path.unlink()
-        for path, text in texts.items():
-            content = text.encode(errors="replace")
-            with (self.feedback / LEDGER).open("ab") as ledger:
-                ledger.write(_checksum(path, content) + b"\n")
-            with path.open("xb") as file:
-                file.write(content)
+    def write(
+        self, rows: Sequence[Row], lessons: Sequence[Lesson], roster: Roster | None, title: str
+    ) -> list[Path]:
+        """Returns what it wrote, but for the pages."""
+        paths = [self.feedback / name for name in _page_names(rows)]
+        pages = [feedback_page(row, lessons) for row in rows]
+        mistakes: list[Any] = [("exercise", "mistake", "students"), *commonest(rows)]
+        files = {
+            self.grades: _csv(map(_cells, _table(rows, lessons, paths))),
+            self.beside["mistakes.csv"]: _csv(map(_cells, mistakes)),
+        }
+        if roster and roster.system:
+            totals = {row.person.id: row.total for row in rows if row.person and row.student.files}
+            table = filled_in(roster, totals, sum(lesson.points for lesson in lessons), title)
+            for line in table:  # a student may choose their own name; the rest must stay as it is
+                line[:2] = _cells(line[:2])
+            files[self.beside[f"{roster.system}.csv"]] = _csv(table)
+        numbers = [_participant(row, roster) for row in rows]
+        if for_moodle := {
+            number: page for number, page in zip(numbers, pages, strict=True) if number
+        }:
+            files[self.beside["feedback.zip"]] = feedback_zip(for_moodle)
+        contents = (page.encode(errors="replace") for page in pages)
+        self._replace(dict(zip(paths, contents, strict=True)) | files)
+        return list(files)
+
+    def _replace(self, files: dict[Path, bytes]) -> None:
+        """All is written before any is moved into place, so a full disk costs nothing earlier."""
+        earlier = self.earlier_files()
+        checksums = [*earlier.values(), *(_checksum(*file) for file in files.items())]
+        files = {self.feedback / LEDGER: b"\n".join(checksums), **files}
+        with tempfile.TemporaryDirectory(prefix=".", dir=self.feedback) as staging:
+            for number, content in enumerate(files.values()):
+                Path(staging, str(number)).write_bytes(content)
+            for path in earlier.keys() - files.keys():
+                path.unlink()
+            for number, path in enumerate(files):
+                Path(staging, str(number)).replace(path)
 
 
 def commonest(rows: Iterable[Row]) -> list[tuple[str, str, int]]:
     """How many students made each mistake in each exercise: commonest first, blanks last."""
     counts = Counter(
-        (exercise, one_line(mark.mistake))
+        (exercise.name, one_line(mistake))
         for row in rows
         for graded in row.graded.values()
-        for exercise, mark in graded.outcome.marks.items()
-        if mark.mistake and mark.score < 1
+        for exercise in graded.lesson.exercises
+        if (mistake := graded.outcome.marks[exercise.name].mistake)
     )
     ranked = [(exercise, mistake, count) for (exercise, mistake), count in counts.most_common()]
     return sorted(ranked, key=lambda entry: entry[1] == UNATTEMPTED)
@@ -90,36 +121,41 @@ def _table(rows: Sequence[Row], lessons: Sequence[Lesson], pages: list[Path]) ->
     names = [exercise.name for _, exercise in columns]
     yield ["student", "id", *names, "total", "out_of", "late", "notes", "files", "feedback"]
     for row, page in zip(rows, pages, strict=True):
-        graded, student = row.graded, row.student
+        graded = row.graded
         yield [
-            student.name,
-            student.id,
+            row.who.name,
+            row.who.id,
             *(graded[lesson].points(task) if lesson in graded else 0 for lesson, task in columns),
             row.total,
             sum(lesson.points for lesson in lessons),
-            "late" if student.late else "",
-            " ".join(row.notes),
+            "late" if row.student.late else "",
+            row.all_notes,
             " | ".join(notebook.file.path for notebook in graded.values()),
             f"{page.parent.name}/{page.name}",
         ]
 
 
-def _csv(table: Iterable[Sequence[str | float]]) -> str:
-    text = io.StringIO()
-    text.write("\ufeff")  # without this mark, Excel misreads every accent
-    csv.writer(text).writerows(map(_cell, line) for line in table)
-    return text.getvalue()
+def _participant(row: Row, roster: Roster | None) -> str:
+    """The student's number in Moodle, if they handed anything in and it is known."""
+    if roster and roster.system == "moodle":
+        return row.person.id if row.person and row.student.files else ""
+    return row.student.id if row.student.system == "moodle" else ""
 
 
-def _cell(value: str | float) -> str:
-    return FORMULA.sub(r"\1'", one_line(value)) if isinstance(value, str) else f"{value:g}"
+def _csv(table: Iterable[Sequence[str]]) -> bytes:
+    csv.writer(text := io.StringIO()).writerows(table)
+    return text.getvalue().encode("utf-8-sig")  # without the mark, Excel misreads every accent
+
+
+def _cells(line: Sequence[str | float]) -> list[str]:
+    return [FORMULA.sub(r"\1'", one_line(x)) if isinstance(x, str) else f"{x:g}" for x in line]
 
 
 def _page_names(rows: Iterable[Row]) -> Iterator[str]:
     """Names that every file system takes, and that differ by more than case."""
     seen: Counter[str] = Counter()
     for row in rows:
-        words = re.findall(r"[^\W_]+", f"{row.student.name[:40]} {row.student.id[:15]}")
+        words = re.findall(r"[^\W_]+", f"{row.who.name[:40]} {row.who.id[:15]}")
         stem = "_".join([*words, "feedback"])
         seen[stem.casefold()] += 1
         count = seen[stem.casefold()]

@@ -1,16 +1,17 @@
-"""The lessons that can be graded, and which of them a notebook is."""
+"""The lessons that can be graded, which of them a notebook is, and which the class was set."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import aisearch.notebooks
 from aisearch.exercises import Exercise, exercises
-from aisearch.exercises.grading.files import File, code_cells
-from aisearch.exercises.grading.planning import CHECK, DEFINITION, fingerprint
+from aisearch.exercises.grading.files import File, read_notebook
 
 HANDOUTS = Path(aisearch.notebooks.__file__).parent
+CHECK = re.compile(r"""\bcheck\(\s*["']([\w-]+)["']""")
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,45 +20,48 @@ class Lesson:
     exercises: Sequence[Exercise]
     cells: Sequence[str]  # as handed out; none for a teacher's own lesson
 
-    @cached_property
-    def fingerprints(self) -> set[str]:
-        return set(map(fingerprint, self.cells))
-
     @property
     def points(self) -> float:
         return sum(exercise.points for exercise in self.exercises)
 
-    @property
-    def variables(self) -> dict[str, str]:
-        return {exercise.name: exercise.variable for exercise in self.exercises}
+    def named_in(self, file: File) -> list[Exercise]:
+        """The exercises whose check or answer the notebook mentions."""
+        code = "\n".join(file.cells or ())
+        checked, words = set(CHECK.findall(code)), set(re.findall(r"\w+", code))
+        return [each for each in self.exercises if each.name in checked or each.variable in words]
 
 
 def all_lessons() -> list[Lesson]:
     """Every lesson that has an exercise, the teacher's included once they are loaded."""
-    handouts = {path.stem: path for path in HANDOUTS.glob("*.ipynb")}
+    handouts = {path.stem: read_notebook(path.read_bytes())[0] for path in HANDOUTS.glob("*.ipynb")}
+    names = dict.fromkeys(exercise.lesson for exercise in exercises())
+    return [Lesson(name, exercises(name), handouts.get(name, ())) for name in names]
+
+
+def lessons_of(file: File, lessons: Sequence[Lesson], likely: Collection[str] = ()) -> list[str]:
+    """The lesson of which a notebook has most, and any other of which it has over half."""
+    counts = {lesson: len(lesson.named_in(file)) for lesson in lessons}
+    best = max(lessons, key=lambda x: (counts[x], x.name in likely, x.name in file.path))
     return [
-        Lesson(
-            name,
-            exercises(name),
-            code_cells(handouts[name].read_bytes()) if name in handouts else (),
-        )
-        for name in dict.fromkeys(exercise.lesson for exercise in exercises())
+        lesson.name
+        for lesson, count in counts.items()
+        if count and (lesson is best or 2 * count > sum(x.since == 1 for x in lesson.exercises))
     ]
 
 
-def lesson_of(file: File, lessons: Sequence[Lesson]) -> Lesson | None:
-    """The lesson most like a notebook, by its cells, checks and answers. Ties go to the first."""
-    if not file.cells:
-        return None
-    cells, code = set(map(fingerprint, file.cells)), "\n".join(file.cells)
-    checked, defined = set(CHECK.findall(code)), set(DEFINITION.findall(code))
+def set_lessons(handed_in: Sequence[Collection[str]]) -> list[str]:
+    """The lessons that most students handed in. `handed_in` has each student's."""
+    votes, voters = Counter(x for each in handed_in for x in each), sum(map(bool, handed_in))
+    chosen = [name for name, count in votes.items() if 2 * count > voters]
+    doubtful = [name for name, n in votes.items() if name not in chosen and 3 * n >= voters > 3]
+    if not chosen or doubtful:
+        tally = ", ".join(f"{count} handed in {name}" for name, count in votes.most_common())
+        raise ValueError(f"Say with --lesson what was set: {tally or 'no notebook is a lesson'}.")
+    return chosen
 
-    def likeness(lesson: Lesson) -> tuple[int, bool]:
-        signs = len(cells & lesson.fingerprints) + sum(
-            (name in checked) + 2 * (variable in defined)
-            for name, variable in lesson.variables.items()
-        )
-        return signs, lesson.name in file.path
 
-    best = max(lessons, key=likeness)
-    return best if likeness(best)[0] else None
+def as_handed_out(lesson: Lesson, notebooks: Sequence[File]) -> Lesson:
+    """An exercise of a later edition counts only if most of the class's notebooks have it."""
+    having = Counter(exercise for file in notebooks for exercise in lesson.named_in(file))
+    kept = [x for x in lesson.exercises if x.since == 1 or 2 * having[x] > len(notebooks)]
+    return replace(lesson, exercises=kept)

@@ -1,117 +1,269 @@
-"""Grades a whole class, in parallel, and gathers each student's results."""
+"""Marks one notebook. The judges, the seed and the marks stay here, outside its process."""
 
-from collections.abc import Sequence
+import operator
+import posixpath
+import re
+import sys
+from collections import Counter
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any
 
-from joblib import Parallel, delayed
-from tqdm import tqdm
-
-from aisearch.exercises import Exercise
-from aisearch.exercises.grading.caches import lent_paths, rehearse
-from aisearch.exercises.grading.files import File
-from aisearch.exercises.grading.job import Job
-from aisearch.exercises.grading.lessons import Lesson
+from aisearch.exercises import host
+from aisearch.exercises.grading.link import Broken
 from aisearch.exercises.grading.sandbox import Unconfined
-from aisearch.exercises.grading.students import Student
-from aisearch.exercises.grading.supervising import Mark, Outcome, Supervisor
+from aisearch.exercises.grading.supervising import Supervisor
+from aisearch.exercises.grading.values import is_library
+from aisearch.exercises.grading.worker import Notebook, move_in
+from aisearch.exercises.mistake import UNATTEMPTED, Mistake
+from aisearch.exercises.registry import Exercise
+from aisearch.exercises.report import write_report
+from aisearch.exercises.verdicts import crash, judge_answer
 
-MAX_NOTEBOOKS = 30  # different ones, for one student
+START_SECONDS = 60
+TOTAL_LIMITS = 30  # a whole notebook gets the time of this many statements
+MAX_CHECKS = 10  # of one exercise, or a notebook could feel its way to the hidden instances
+MAX_LINE = 200  # characters of a mistake's name or a cell's error
+MAX_TEXT = 8_000
+MAX_PICTURE = 400_000
+PICTURE = re.compile(r"data:image/(?:png|svg\+xml);base64,[A-Za-z0-9+/=]+")
+UNFINISHED = "the check could not finish"
 
 
 @dataclass(frozen=True)
-class Graded:
-    """One notebook, and what running it gave."""
+class Conditions:
+    sandbox: Unconfined = field(default_factory=Unconfined)
+    seconds: float = 20  # for one statement, and twice this for one check
+    memory: int = 2 * 10**9
+    handout: Sequence[str] = ()  # the lesson's code cells
+    folder: str = ""  # where the notebook lies among its files
 
-    file: File
-    lesson: Lesson
-    outcome: Outcome
 
-    def mark(self, exercise: Exercise) -> Mark:
-        return self.outcome.marks.get(exercise.name, Mark(0, "not graded", "It was not reached."))
-
-    def points(self, exercise: Exercise) -> float:
-        return round(self.mark(exercise).score * exercise.points, 2)
-
-    @property
-    def total(self) -> float:
-        return round(sum(map(self.points, self.lesson.exercises)), 2)
+@dataclass(frozen=True)
+class Mark:
+    score: float = 0.0  # from 0 to 1
+    mistake: str = ""
+    text: str = ""
+    pictures: tuple[str, ...] = ()  # data URLs
 
 
 @dataclass
-class Row:
-    student: Student
-    graded: dict[Lesson, Graded] = field(default_factory=dict)  # the notebooks that count
+class Outcome:
+    marks: dict[str, Mark] = field(default_factory=dict)
+    errors: dict[int, str] = field(default_factory=dict)  # by the number of the code cell
     notes: list[str] = field(default_factory=list)
-
-    @property
-    def total(self) -> float:
-        return round(sum(graded.total for graded in self.graded.values()), 2)
-
-    def add(self, graded: Graded) -> None:
-        """Of two notebooks for one lesson, the better counts: zips keep no reliable dates."""
-        if graded.outcome.fault:
-            self.notes.append(f"{graded.file.path}: {graded.outcome.fault}.")
-        if rival := self.graded.get(graded.lesson):
-            worse, graded = sorted([rival, graded], key=lambda notebook: notebook.total)
-            self.notes.append(f"{worse.file.path} earns {worse.total:g} and does not count.")
-        self.graded[graded.lesson] = graded
+    started: bool = True
 
 
-def grade_class(
-    students: Sequence[Student],
-    lesson_of: dict[File, Lesson | None],
-    lessons: Sequence[Lesson],
-    settings: Job,
-    sandbox: Unconfined,
-    jobs: int,
-) -> list[Row]:
-    """A row for each student, with their results for `lessons`."""
-    rows = [Row(student) for student in students]
-    tasks = [(row, *task) for row in rows for task in _notebooks(row, lesson_of, lessons)]
-    blank = {
-        lesson: replace(settings, lesson=lesson.cells, variables=lesson.variables)
-        for _, _, lesson in tasks
-    }
-    for lesson, job in blank.items():
-        rehearse(lesson.name, job)
-
-    # Threads are enough, since each only waits for its sandbox.
-    with (
-        closing(Supervisor(sandbox, lent_paths(settings))) as supervisor,
-        tqdm(total=len(tasks), desc="Grading", unit="notebook") as progress,
-    ):
-
-        def grade(file: File, lesson: Lesson) -> Graded:
-            outcome = supervisor.grade(replace(blank[lesson], cells=file.cells or ()))
-            progress.update(not supervisor.closed)
-            return Graded(file, lesson, outcome)
-
-        parallel = Parallel(jobs, backend="threading", batch_size=1)
-        results = parallel(delayed(grade)(file, lesson) for _, file, lesson in tasks)
-    for (row, _, _), graded in zip(tasks, results, strict=True):
-        row.add(graded)
-    return rows
+def mark_notebook(
+    cells: Sequence[str],
+    exercises: Sequence[Exercise],
+    files: dict[str, bytes],
+    seed: int,
+    conditions: Conditions | None = None,
+) -> Outcome:
+    """Run the cells beside `files`, and judge their answers. By default there is no sandbox."""
+    with closing(_Marking(cells, exercises, files, seed, conditions or Conditions())) as marking:
+        try:
+            marking.run_all()
+        except _GivenUp as reason:
+            marking.notes.append(f"It was not graded to the end: {reason}.")
+    return marking.outcome()
 
 
-def _notebooks(
-    row: Row, lesson_of: dict[File, Lesson | None], lessons: Sequence[Lesson]
-) -> list[tuple[File, Lesson]]:
-    """The student's different notebooks for `lessons`. The row gets a note on each of the rest."""
-    chosen: dict[tuple[str, ...], tuple[File, Lesson]] = {}
-    for file in row.student.files:
-        lesson = lesson_of[file]
-        if file.fault:
-            row.notes.append(f"{file.path} cannot be read: {file.fault}.")
-        elif file.cells is None:
-            continue
-        elif lesson is None or lesson not in lessons:
-            what = f"lesson {lesson.name}" if lesson else "none of the lessons"
-            row.notes.append(f"{file.path} is {what}, and was not graded.")
-        else:
-            chosen.setdefault(file.cells, (file, lesson))
-    if len(chosen) > MAX_NOTEBOOKS:
-        row.notes.append(f"Only the first {MAX_NOTEBOOKS} notebooks were graded.")
-    if not chosen and not row.notes:
-        row.notes.append("No notebook was handed in.")
-    return list(chosen.values())[:MAX_NOTEBOOKS]
+class _GivenUp(Exception):
+    pass
+
+
+class _Lost(Exception):
+    """The worker was ended in the midst of a step. A new one runs the other steps again."""
+
+
+@dataclass
+class _Marking:
+    cells: Sequence[str]
+    exercises: Sequence[Exercise]
+    files: dict[str, bytes]
+    seed: int
+    conditions: Conditions
+
+    def __post_init__(self) -> None:
+        self.supervisor: Any = None
+        self.notebook: Any = None
+        self.spent = 0.0
+        self.cell_of: list[int] = []
+        self.history: list[int] = []  # the statements that have run
+        self.errors: dict[int, str] = {}
+        self.mistakes: dict[str, Mistake | None] = {}
+        self.stopped: set[str] = set()  # exercises whose latest answer had to be stopped
+        self.checks: Counter[str] = Counter()
+        self.notes: list[str] = []
+
+    def run_all(self) -> None:
+        self._start()
+        waiting = list(range(len(self.cell_of)))
+        # Statements that stand above what they use get another go, while that helps.
+        while len(again := [n for n in waiting if self._run(n)]) < len(waiting):
+            waiting = again
+        for exercise in self.exercises:
+            if self._score(exercise.name) < 1:
+                self._judge_variable(exercise)
+
+    def outcome(self) -> Outcome:
+        outcome = Outcome(notes=self.notes, started=self.notebook is not None)
+        for number, error in sorted(self.errors.items()):
+            if error and not error.startswith("NotImplementedError"):
+                outcome.errors.setdefault(self.cell_of[number], error[:MAX_LINE])
+        for exercise in self.exercises:
+            mistake = self.mistakes.get(exercise.name, Mistake("not graded", "It was not reached."))
+            outcome.marks[exercise.name] = _mark(exercise, mistake)
+            if mistake and mistake.judge_line:
+                outcome.notes.append(f"{exercise.name}: the judge failed at {mistake.judge_line}.")
+            if mistake and mistake.name == UNFINISHED:
+                outcome.notes.append(f"{exercise.name}: {UNFINISHED}. {mistake.advice}")
+        return outcome
+
+    def close(self) -> None:
+        if self.supervisor is not None:
+            self.supervisor.close()
+            self.spent += self.supervisor.spent + 1
+        self.supervisor = None
+
+    def _start(self) -> None:
+        given = self.conditions
+        shared = _shared_modules(self.files, given.folder)
+        self.supervisor = Supervisor(given.sandbox, shared, given.memory)
+        self.supervisor.allow(START_SECONDS)
+        call = partial(self.supervisor.link.ask, "call")
+        variables = {exercise.name: exercise.variable for exercise in self.exercises}
+        try:
+            call(
+                move_in, self.files, given.folder, given.memory if given.sandbox.confined else None
+            )
+            self.notebook = call(Notebook, self.cells, given.handout, variables)
+            self.cell_of = self.cell_of or self.notebook.cell_numbers()
+            for number in self.history:
+                self.supervisor.allow(given.seconds)
+                self.notebook.run(number)
+        except (Broken, Exception) as error:
+            raise _GivenUp(f"Python did not start ({error or self.supervisor.reason})") from None
+
+    def _step(self, work: Callable[[], Any], seconds: float) -> Any:
+        """What `work` gives, if the worker keeps to its limits and to the protocol."""
+        now = self.supervisor.spent if self.supervisor else 0
+        if self.spent + now > TOTAL_LIMITS * self.conditions.seconds:
+            raise _GivenUp("it took too long in all")
+        if self.supervisor is None:
+            self._start()
+        supervisor = self.supervisor
+        supervisor.allow(seconds)
+        try:
+            return work()
+        except Broken as broken:
+            self.close()
+            raise _Lost(supervisor.reason) from broken.runaway
+        finally:
+            if supervisor.link.broken or supervisor.link.unanswered:
+                self.close()
+
+    def _ask(self, method: str, argument: Any) -> Any:
+        try:
+            return getattr(self.notebook, method)(argument)
+        except KeyboardInterrupt:
+            raise
+        except BaseException:  # only tampering makes the worker's own code fail
+            raise self.supervisor.link.broken or Broken() from None
+
+    def _run(self, number: int) -> bool:
+        """Run a statement, and judge what it hands to `check`. Did it meet an unknown name?"""
+        try:
+            match self._step(lambda: self._ask("run", number), self.conditions.seconds):
+                case (str(error), list(handed)):
+                    self.history.append(number)
+                case _:
+                    raise _GivenUp("it tampered with the grader")
+        except _Lost as loss:
+            error, handed = str(loss), []
+        self.errors[number] = error
+        for exercise in self.exercises:
+            if exercise.name in handed:
+                self.checks[exercise.name] += 1
+                if self.checks[exercise.name] <= MAX_CHECKS:
+                    self.mistakes[exercise.name] = self._judge(exercise)
+                elif self.checks[exercise.name] == MAX_CHECKS + 1:
+                    self.notes.append(f"{exercise.name}: only {MAX_CHECKS} checks were judged.")
+        return error.startswith("NameError")
+
+    def _judge_variable(self, exercise: Exercise) -> None:
+        """The named variable, as the last cell leaves it, counts if it does better."""
+        name = exercise.name
+        try:
+            state = self._step(lambda: self._ask("last_value", name), self.conditions.seconds)
+        except _Lost:
+            return
+        if state == "missing":
+            advice = f"Nothing called {exercise.variable} was defined when the notebook was run."
+            self.mistakes.setdefault(name, Mistake("answer not defined", advice))
+        elif state == "another exercise's":
+            self.mistakes.setdefault(name, Mistake(UNATTEMPTED))
+        elif state == "new" or name not in self.stopped:
+            mistake, checked = self._judge(exercise), name in self.mistakes
+            if not checked or (mistake.score if mistake else 1) > self._score(name):
+                self.mistakes[name] = mistake
+                if checked:
+                    self.notes.append(f"{name}: {exercise.variable} does better than its check.")
+
+    def _score(self, name: str) -> float:
+        mistake = self.mistakes.get(name, Mistake(UNATTEMPTED))
+        return mistake.score if mistake else 1
+
+    def _judge(self, exercise: Exercise) -> Mistake | None:
+        def judge(answer: Any, rng: Any) -> None:
+            try:
+                exercise.judge(answer, rng)
+            except Broken as broken:  # the worker's guard has spoken, as `check`'s would
+                raise broken.runaway or broken from None
+
+        def work() -> Mistake | None:
+            link = self.supervisor.link
+            link.switch()
+            answer = self._ask("answer", exercise.name)
+            host.runner = partial(link.ask, "call")
+            try:
+                mistake = judge_answer(replace(exercise, judge=judge), answer, self.seed)
+            finally:
+                host.runner = operator.call
+            if link.broken and not (link.broken.runaway and mistake):
+                raise link.broken
+            link.switch()
+            return mistake
+
+        try:
+            mistake = self._step(work, 2 * self.conditions.seconds)
+        except _Lost as loss:
+            mistake = crash(loss.__cause__) if loss.__cause__ else Mistake(UNFINISHED, str(loss))
+        (self.stopped.discard if self.supervisor else self.stopped.add)(exercise.name)
+        return mistake
+
+
+def _shared_modules(files: dict[str, bytes], folder: str) -> list[str]:
+    """The teacher's modules of which the notebook has a copy beside it."""
+    return [
+        name
+        for name, module in list(sys.modules.items())
+        if posixpath.join(folder, f"{name}.py") in files and not is_library(name)
+        if "." not in name and "-packages" not in str(getattr(module, "__file__", "-packages"))
+    ]
+
+
+def _mark(exercise: Exercise, mistake: Mistake | None) -> Mark:
+    if mistake is None:
+        return Mark(1.0)
+    if mistake.name == UNATTEMPTED:
+        return Mark(0.0, UNATTEMPTED, "Not attempted.")
+    report = write_report(exercise, mistake, draw=True)
+    details = report.text.partition("\n")[2]  # the page has its own headline
+    pictures = tuple(url for url in PICTURE.findall(report._repr_html_()) if len(url) < MAX_PICTURE)
+    return Mark(report.score, mistake.name[:MAX_LINE], details[:MAX_TEXT], pictures)

@@ -32,8 +32,8 @@ class Unconfined:
 
     confined = False
 
-    def command(self, arguments: list[str], lent: Iterable[Path] = ()) -> list[str]:
-        """The command that runs Python with these arguments, able to read what is `lent`."""
+    def command(self, arguments: list[str]) -> list[str]:
+        """The command that runs Python with these arguments."""
         return [sys.executable, *arguments]
 
     def environment(self) -> dict[str, str]:
@@ -57,7 +57,7 @@ class Bubblewrap(Unconfined):
                 if path.resolve().is_relative_to(folder.resolve()):
                     raise ValueError(f"Move {path} out of {folder}, which students' code can read.")
         trial = subprocess.run(
-            self.command(["-c", "import aisearch.data, zmq"]),
+            self.command(["-c", "import aisearch.data, psutil"]),
             env=self.environment(),
             stdin=subprocess.DEVNULL,
             capture_output=True,
@@ -66,7 +66,7 @@ class Bubblewrap(Unconfined):
             reason = trial.stderr.decode(errors="replace").strip().rpartition("\n")[2]
             raise ValueError(f"The sandbox does not start here ({reason}). {WAYS_ON}")
 
-    def command(self, arguments: list[str], lent: Iterable[Path] = ()) -> list[str]:
+    def command(self, arguments: list[str]) -> list[str]:
         options = [
             *("--unshare-all", "--unshare-user", "--disable-userns", "--cap-drop", "ALL"),
             *("--die-with-parent", "--new-session", "--hostname", "sandbox"),
@@ -74,7 +74,7 @@ class Bubblewrap(Unconfined):
         ]
         for folder in (HOME, "/dev/shm"):
             options += ["--size", str(SCRATCH_BYTES), "--tmpfs", folder]
-        for path in map(str, [*self.installation, *lent]):
+        for path in map(str, self.installation):
             options += ["--ro-bind-try", path, path]
         program = os.path.realpath(sys.executable)
         options += ["--ro-bind", program, program]

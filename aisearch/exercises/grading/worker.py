@@ -1,159 +1,141 @@
-"""The program in the sandbox: reads a job, runs its steps in a kernel, and prints what happens.
+"""The program in the sandbox. It runs a notebook's statements when told to, and knows no marks."""
 
-It announces each step before it starts. If a step kills the kernel or cannot be interrupted, the
-supervisor starts afresh without that step.
-"""
-
-# ruff: noqa: E402
-import json
-import math
+import ast
+import asyncio
+import inspect
 import os
-import shutil
-import subprocess
 import sys
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-# jsonschema would spend a second on this optional grammar, and nothing is validated here.
-sys.modules["rfc3987_syntax"] = None  # type: ignore[assignment]
+from aisearch.exercises import checking
+from aisearch.exercises.grading.link import Link
+from aisearch.exercises.grading.statements import Statement, is_placeholder, statements
+from aisearch.exercises.host import is_blank
+from aisearch.search.guard import Runaway, guarded
 
-from jupyter_client.kernelspec import KernelSpecManager
-from jupyter_client.manager import AsyncKernelManager
-from nbclient import NotebookClient
-from nbformat import NotebookNode, from_dict
-
-from aisearch.exercises.grading.job import COPIED_CACHES, MAX_TEXT, Job
-from aisearch.exercises.grading.planning import Step, plan
-
-PATIENCE = 3  # after this many hung or fatal steps, cells that no answer needs are left out
+MOST_PRINTED = 1_000
 MAX_TASKS = 4096  # older kernels count all the teacher's threads against this
-# `exit()` takes effect only after its cell, so the next step would get the blame.
-PRELUDE = """
-import os, sys
-sys.stdout = sys.stderr = open(os.devnull, "w", encoding="utf-8")
-get_ipython().ask_exit = lambda: None
-del os, sys
-"""
-JUDGE = "__import__('runpy').run_module('aisearch.exercises.grading.judging')['judge'](*{!r})"
 
 
-class Client(NotebookClient):
-    """Keeps no output, however much a cell makes."""
+class Notebook:
+    """A student's cells in IPython, where nothing is shown and `check` only keeps its answer."""
 
-    def process_message(self, msg: dict[str, Any], cell: NotebookNode, cell_index: int) -> None:
-        if msg["msg_type"] == "status":
-            super().process_message(msg, cell, cell_index)
+    def __init__(self, cells: Sequence[str], handout: Sequence[str], variables: dict[str, str]):
+        from IPython.core.interactiveshell import InteractiveShell
+        from traitlets.config import Config
 
-    def run(self, source: str) -> str:
-        """Run code, and return its error or nothing."""
-        replies = []
-        self.on_cell_executed = lambda execute_reply, **_: replies.append(execute_reply["content"])
-        cell = from_dict({"cell_type": "code", "source": source, "metadata": {}})
-        self.nb.cells = [cell]
-        self.execute_cell(cell, 0, store_history=False)
-        reply = replies[0]
-        return f"{reply['ename']}: {reply['evalue']}" if reply["status"] == "error" else ""
+        shell: Any = InteractiveShell.instance(config=Config(HistoryManager={"enabled": False}))
+        shell.display_formatter.format = lambda *_, **__: ({}, {})
+        shell.enable_gui = shell.ask_exit = lambda *_: None
+        self.shell, self.names, self.variables = shell, shell.user_ns, variables
+        self.steps: list[Statement] = statements(shell, cells, handout, set(variables.values()))
+        self.handed: dict[str, Any] = {}
+        self.checked: set[str] = set()
+        self.news: list[str] = []
+        self.real_check, checking.check = checking.check, self.check
 
+    def check(self, name: str, answer: Any, *arguments: Any, **options: Any) -> Any:
+        self.checked.add(name)
+        if not is_blank(answer) and not _is_unwritten(answer):
+            self.handed[name] = answer
+            self.news.append(name)
+        return _Unseen(partial(self.real_check, name, answer, *arguments, **options))
 
-class Worker:
-    def __init__(self, job: Job, client: Client) -> None:
-        self.job, self.client = job, client
-        self.home = Path.cwd()
-        self.passed = set(job.passed)
-        self.trouble = len(job.lost)
+    def cell_numbers(self) -> list[int]:
+        return [step.cell for step in self.steps]
 
-    def run(self) -> None:
-        steps = list(enumerate(plan(self.job.cells, self.job.lesson, self.job.variables)))
-        early = [(n, step) for n, step in steps if self.take(n, step).startswith("NameError")]
-        # Cells that were moved above what they use get a second go.
-        if "" in [self.take(number, step) for number, step in early]:
-            for number, step in steps:
-                if step.exercise:
-                    self.take(number, step)
-        tell(done=True)
+    def run(self, number: int) -> tuple[str, list[str]]:
+        """The statement's error or nothing, and the exercises that it handed to `check`."""
+        step, self.news, failure = self.steps[number], [], ""
+        # A blank that was left behind must not undo an answer that has yet to be checked.
+        if step.blank in self.names and not self._was_handed(self.names[step.blank]):
+            return "", []
+        try:
+            if step.error:
+                raise step.error
+            if inspect.iscoroutine(waiting := eval(step.code, self.names)):
+                asyncio.run(waiting)
+        except BaseException as error:
+            failure = f"{type(error).__name__}: {error}"
+        return failure, self.news
 
-    def take(self, number: int, step: Step) -> str:
-        """Run one step, and return its error or nothing."""
-        pointless = step.exercise in self.passed or (self.trouble >= PATIENCE and not step.needed)
-        if pointless or number in self.job.lost:
-            return "skipped"
-        tell(step=number, cell=step.cell, exercise=step.exercise)
-        self.client.timeout = math.ceil(self.job.limit(step.exercise))
-        error = self.check(step.exercise) if step.exercise else self.client.run(step.source)
-        if error.startswith("KeyboardInterrupt"):
-            self.trouble += 1
-            error = self.job.overdue(step.exercise)
-        tell(error=error[:MAX_TEXT])
-        return error
+    def last_value(self, name: str) -> str:
+        """Make the exercise's variable its answer, and say how that stands to the earlier ones."""
+        if self.variables[name] not in self.names:
+            return "missing"
+        value = self.names[self.variables[name]]
+        same = name in self.handed and value is self.handed[name]
+        if not same and callable(value) and name in self.checked and self._was_handed(value):
+            return "another exercise's"  # as when two lessons in one notebook share a name
+        self.handed[name] = value
+        return "same" if same else "new"
 
-    def check(self, exercise: str) -> str:
-        verdict = self.home / "verdict.json"
-        verdict.unlink(missing_ok=True)
-        private = str(self.home / "private") if self.job.private else ""
-        arguments = exercise, self.job.variables[exercise], self.job.seed, private, str(verdict)
-        if error := self.client.run(JUDGE.format(arguments)):
-            return error
-        mark = json.loads(verdict.read_bytes())
-        tell(mark=mark)
-        if mark["score"] == 1:
-            self.passed.add(exercise)
-        return ""
+    def answer(self, name: str) -> Any:
+        return self.handed[name]
+
+    def _was_handed(self, value: Any) -> bool:
+        return any(value is answer for answer in self.handed.values())
 
 
-def tell(**news: Any) -> None:
-    print(json.dumps(news), flush=True)
+class _Unseen:
+    """A report that is worked out only if the notebook looks into it."""
+
+    def __init__(self, report: Callable[[], Any]) -> None:
+        self._report = cache(report)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._report(), name)
+
+    def __bool__(self) -> bool:
+        return bool(self._report())
 
 
-def furnish(job: Job, home: Path) -> None:
-    """Give the kernel its folders, its caches and its limits."""
-    os.environ.update(AISEARCH_CACHE=job.tables, IPYTHONDIR=str(home / "ipython"))
-    for name, variable in COPIED_CACHES.items():
-        lent = Path(job.caches, name)
-        os.environ[variable] = str(lent if job.rehearsal else home / name)
-        if not job.rehearsal:
-            with suppress(OSError):  # what is missing gets rebuilt
-                shutil.copytree(lent, home / name)
-    (home / "private").mkdir()
-    for name, source in job.private.items():
-        (home / "private" / name).write_text(source, encoding="utf-8")
-    if job.confined and sys.platform == "linux":
+def _is_unwritten(answer: Any) -> bool:
+    try:
+        return is_placeholder(ast.parse(inspect.getsource(answer)).body[0])
+    except (OSError, TypeError, SyntaxError):
+        return False
+
+
+def move_in(files: dict[str, bytes], folder: str, memory: int | None) -> None:
+    """Set the limits, unpack the student's files, and go to the notebook's folder."""
+    if memory is not None and sys.platform == "linux":
         import resource
 
-        limits = {
-            resource.RLIMIT_DATA: job.memory,
-            resource.RLIMIT_NPROC: MAX_TASKS,
-            resource.RLIMIT_CORE: 0,
-        }
-        for kind, limit in limits.items():
+        limits = {resource.RLIMIT_DATA: memory, resource.RLIMIT_NPROC: MAX_TASKS}
+        for kind, limit in {**limits, resource.RLIMIT_CORE: 0}.items():
             with suppress(ValueError):  # the teacher's own limit is lower still
                 resource.setrlimit(kind, (limit, limit))
+    home = Path.cwd()
+    os.environ.update(IPYTHONDIR=str(home / ".ipython"), MPLCONFIGDIR=str(home / ".matplotlib"))
+    for name, content in files.items():
+        with suppress(OSError, ValueError):  # a name that this system does not take
+            if (path := (home / name).resolve()).is_relative_to(home.resolve()):
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.write_bytes(content)
+    (home / folder).mkdir(parents=True, exist_ok=True)
+    os.chdir(home / folder)
 
 
 def main() -> None:
-    job = Job(**json.load(sys.stdin.buffer))
-    home = Path.cwd()
-    furnish(job, home)
-    # With no folders to search, the only kernel is this very Python.
-    manager = AsyncKernelManager(
-        kernel_spec_manager=KernelSpecManager(kernel_dirs=[]),
-        connection_file=str(home / "kernel.json"),
-    )
-    client = Client(
-        from_dict({"cells": [], "metadata": {}}),
-        manager,
-        interrupt_on_timeout=True,
-        allow_errors=True,
-        record_timing=False,
-        shutdown_kernel="immediate",
-        extra_arguments=["--InteractiveShell.xmode=Minimal"],
-    )
-    (home / "work").mkdir()
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    with client.setup_kernel(cleanup_kc=True, cwd=home / "work", **quiet):
-        client.run(PRELUDE)
-        Worker(job, client).run()
+    """Talk on copies of the standard streams, which the student's code then finds empty."""
+    link = Link(os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb"), False, sys.argv[1:])
+    for stream in (0, 1, 2):
+        os.dup2(os.open(os.devnull, os.O_RDWR), stream)
+    sys.argv[1:] = []
 
+    def keep(text: str) -> None:
+        link.printed += text[: MOST_PRINTED - len(link.printed)]
 
-if __name__ == "__main__":
-    main()
+    try:
+        while True:
+            link.listen()
+            guarded(link.listen, printed=keep)  # one check, within the limits of `check`
+    except Runaway as runaway:
+        link.send("stopped", runaway.kind, str(runaway), runaway.lines)
+    finally:
+        os._exit(0)  # the student's threads are not waited for

@@ -1,0 +1,54 @@
+"""Which student of a download is which person on the roster."""
+
+import re
+from collections import Counter
+
+from aisearch.exercises.grading.roster import Person, Roster, squashed
+from aisearch.exercises.grading.students import Student
+
+
+def identify(students: list[Student], roster: Roster) -> list[Person | None]:
+    """Each student's entry, or None. Where two readings remain, the teacher is asked."""
+    spellings = {person: _spellings(person.name) for person in roster.people}
+    by_name = [[p for p in spellings if squashed(s.name) in spellings[p]] for s in students]
+    by_id = [[p for p in spellings if p.id.casefold() in _ids(s)] for s in students]
+
+    # A system's numbers may be of another series than the roster's, and agree only by chance.
+    pairs = zip(students, by_name, by_id, strict=True)
+    agree = [bool({*named} & {*numbered}) for s, named, numbered in pairs if s.system and named]
+    moodle_names = {student.name for student in students if student.system == "moodle"}
+    blind = len(moodle_names) == 1 and roster.system == "moodle"
+    same_series = all(agree) and (bool(agree) or blind or not moodle_names)
+    same_series |= any(agree) and any(student.system == roster.system for student in students)
+
+    people: list[Person | None] = []
+    for student, named, numbered in zip(students, by_name, by_id, strict=True):
+        found = numbered if student.system and same_series else named
+        found = found if student.system else [p for p in numbered if len(p.id) > 2] or named
+        if len(found) > 1:
+            raise ValueError(
+                f"Is {student.name} {' or '.join(f'{p.name} ({p.id})' for p in found[:3])}? Use "
+                "the course system's own list as the roster, or put the id in the file's name."
+            )
+        people.append(found[0] if found else None)
+    for person, count in Counter(filter(None, people)).items():
+        if count > 1:
+            names = " and ".join(
+                s.name for s, p in zip(students, people, strict=True) if p == person
+            )
+            raise ValueError(
+                f"{names} could all be {person.name} ({person.id}). Put that student's files in "
+                "one folder, or add the other student to the roster."
+            )
+    return people
+
+
+def _spellings(name: str) -> set[str]:
+    """Family name first or last."""
+    words = re.split(r"[\s,]+", name)
+    return {squashed("".join(words[n:] + words[:n])) for n in range(len(words))} - {""}
+
+
+def _ids(student: Student) -> list[str]:
+    name = student.name.casefold()
+    return [student.id.casefold()] if student.system else [name, *re.split(r"[\W_]+", name)]

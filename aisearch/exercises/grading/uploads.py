@@ -1,0 +1,54 @@
+"""What goes back to Moodle or Canvas."""
+
+import io
+import re
+import zipfile
+
+from aisearch.exercises.grading.roster import Roster, maximum_column, squashed
+
+ASSIGNMENT = re.compile(r"(.*) \(\d+\)")  # a title in Canvas's gradebook, with its id
+
+
+def filled_in(
+    roster: Roster, totals: dict[str, float], out_of: float, title: str
+) -> list[list[str]]:
+    """The teacher's download with each id's total, scaled to the assignment's maximum there.
+
+    Who has no total gets 0, unless there is a grade already, such as an excuse.
+    """
+    table = [list(row) for row in roster.table]
+    if roster.system == "moodle":
+        column = (maximum_column(table) or 0) - 1
+        maximum = table[1][column + 1]
+    else:
+        column = _canvas_column(table, roster, title, out_of)
+        maximum = next((row[column] for row in table if "Points Possible" in row[0]), "")
+    scale = float(maximum.replace(",", ".") or 0) / out_of or 1
+    for person, number in roster.rows.items():
+        if person.id in totals or not table[number][column]:
+            grade = f"{totals.get(person.id, 0) * scale:.2f}"
+            table[number][column] = grade.replace(".", ",") if "," in maximum else grade
+    return table
+
+
+def feedback_zip(pages: dict[str, str]) -> bytes:
+    """Moodle finds each page's student by the number, and wants no underscore before it."""
+    with zipfile.ZipFile(stream := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for number, page in pages.items():
+            name = f"Participant_{number}_assignsubmission_file_/feedback.html"
+            archive.writestr(name, page.encode(errors="replace"))
+    return stream.getvalue()
+
+
+def _canvas_column(table: list[list[str]], roster: Roster, title: str, out_of: float) -> int:
+    """The assignment of that title; else the only one, if it has no grades; else a new one."""
+    titles = {n: m for n, text in enumerate(table[0]) if (m := ASSIGNMENT.fullmatch(text))}
+    named = [
+        n for n, match in titles.items() if squashed(title) in map(squashed, match.group(0, 1))
+    ]
+    empty = [n for n in titles if not any(table[row][n] for row in roster.rows.values())]
+    if len(named) == 1 or len(titles) == len(empty) == 1:
+        return (named or empty)[0]
+    for row in table:
+        row.append(title if row is table[0] else f"{out_of:g}" * ("Points Possible" in row[0]))
+    return len(table[0]) - 1
