@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from aisearch.domains.readers.files import FileError, reading
-from aisearch.domains.readers.tables import sheet_rows
+from aisearch.domains.readers.rows import sheet_rows
 
 MAX_BYTES = 20_000_000
 NAME = re.compile(r"(student|full)?name|student")
@@ -79,7 +79,7 @@ def maximum_column(table: list[list[str]]) -> int | None:
 
 def _table(file: Path) -> list[list[str]]:
     if file.suffix.lower() == ".xlsx":
-        return [list(row.cells) for row in sheet_rows(file)]
+        return [list(row.cells) for row in sheet_rows(file, None)]
     text = file.read_text(encoding="utf-8-sig")
     bare = re.sub(r'"[^"]*"', "", text)
     separator = max("\t;,", key=lambda sign: sum(sign in line for line in bare.splitlines()))

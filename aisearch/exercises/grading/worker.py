@@ -11,6 +11,9 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
+from IPython.core.interactiveshell import InteractiveShell
+from traitlets.config import Config
+
 from aisearch.exercises import checking
 from aisearch.exercises.grading.link import Link
 from aisearch.exercises.grading.statements import Statement, is_placeholder, statements
@@ -25,9 +28,6 @@ class Notebook:
     """A student's cells in IPython, where nothing is shown and `check` only keeps its answer."""
 
     def __init__(self, cells: Sequence[str], handout: Sequence[str], variables: dict[str, str]):
-        from IPython.core.interactiveshell import InteractiveShell
-        from traitlets.config import Config
-
         shell: Any = InteractiveShell.instance(config=Config(HistoryManager={"enabled": False}))
         shell.display_formatter.format = lambda *_, **__: ({}, {})
         shell.enable_gui = shell.ask_exit = lambda *_: None
