@@ -1,0 +1,476 @@
+"""Lesson 7: abstraction, what a pattern database holds, and what its memory buys."""
+
+import math
+import random
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cache
+from itertools import pairwise
+from numbers import Real
+from typing import Any
+
+import ipywidgets as widgets
+import networkx as nx
+import numpy as np
+from matplotlib.axes import Axes
+
+from aisearch import examples
+from aisearch.compiled.tables.index import UNREACHED
+from aisearch.domains.tiles import SlidingPuzzle
+from aisearch.heuristics.abstraction import (
+    BLANK,
+    HIDDEN,
+    abstract,
+    checked_pattern,
+    pattern_table,
+    search_backwards,
+)
+from aisearch.heuristics.combine import max_of
+from aisearch.heuristics.pattern_databases import additive_pdb, checked_groups, pattern_db
+from aisearch.heuristics.symmetry import reflect, reflections, upright
+from aisearch.search.heuristic import ZERO, Heuristic
+from aisearch.search.ida_star import ida_star
+from aisearch.search.problem import State
+from aisearch.search.result import Result
+from aisearch.search.wording import counted
+from aisearch.views.display import View, controls_row
+from aisearch.views.draw.canvas import (
+    Canvas,
+    claim,
+    entitle,
+    marker_style,
+    measure,
+    tile,
+    wipe,
+    write,
+)
+from aisearch.views.draw.figures import Plot, figure
+from aisearch.views.draw.palette import FAINT, FILL, LINE, MUTED
+from aisearch.views.draw.states import Card, draw_board, draw_cards
+from aisearch.views.lessons.scoreboards import (
+    HEADLINE_HEIGHT,
+    ROW_HEIGHT,
+    draw_headline,
+    draw_table,
+)
+from aisearch.views.lessons.trade_offs import saving
+from aisearch.views.markup import Picture
+
+MOST_BOARDS = 120
+REFLECTIONS = (  # in the order of `reflections`
+    "as it stands",
+    "half turn",
+    "left–right mirror",
+    "top–bottom mirror",
+    "main diagonal",
+    "other diagonal",
+    "quarter turn left",
+    "quarter turn right",
+)
+SMALL = ("5-5-5", "6-6-3")
+LARGE = {
+    "fringe": "Build the fringe table: 0.5 GB of disk, 0.7 GB of memory",
+    "corner": "Build the corner table: 0.5 GB of disk, 0.7 GB of memory",
+    "7-8": "Build the 7-8 tables: 0.6 GB of disk, 0.8 GB of memory",
+}
+# Each recorded method's name, and the nodes that Schaeffer's slides give for it.
+METHODS: dict[str, tuple[str, Any]] = {
+    "manhattan": ("IDA*", 36_302_808_031),
+    "manhattan+tt": ("+ TT", 13_662_973_000),
+    "manhattan+db": ("+ DB", 19_419_742_608),
+    "manhattan+tt+db": ("+ TT + DB", 8_869_627_254),
+    "pdb": ("+ PDB", 34_987_894),
+    "pdb+tt+db": ("+ TT + DB + PDB", 21_261_747),
+    "5-5-5": ("additive 5-5-5 (2 MB)", None),
+    "6-6-3": ("additive 6-6-3 (12 MB)", None),
+    "7-8": ("additive 7-8 (577 MB)", None),
+}
+
+
+def draw_pattern(puzzle: SlidingPuzzle, tiles: Iterable[int]) -> Picture:
+    """The puzzle's board, what a pattern database sees of it, and the abstract goal."""
+    pattern, canvas = {BLANK, *checked_pattern(puzzle, tiles)}, Canvas()
+    boards = {
+        "the board": puzzle.initial,
+        "its abstract state": abstract(puzzle.initial, pattern),
+        "the abstract goal": abstract(puzzle.goal, pattern),
+    }
+    draw_cards(canvas.panel(1, 1), puzzle, _cards(boards, pattern), 36)
+    return Picture(canvas)
+
+
+def _cards(boards: Mapping[str, State], *groups: Iterable[int]) -> list[Card]:
+    return [Card(board, caption, _colours(*groups)) for caption, board in boards.items()]
+
+
+def _colours(*groups: Iterable[int]) -> dict[int, str]:
+    return {number: f"group{n % 6}" for n, group in enumerate(groups) for number in group if number}
+
+
+def draw_abstract_space(puzzle: SlidingPuzzle, tiles: Iterable[int]) -> Picture:
+    """Every abstract state of a small pattern, in columns by its distance from the goal."""
+    table, canvas, size = pattern_table(puzzle, tiles), Canvas(), 17
+    if len(table) > MOST_BOARDS:
+        raise ValueError(f"{len(table):,} boards are too many to draw; {MOST_BOARDS} will fit.")
+    height, width = size * np.array(puzzle.shape)
+    space, ax = Space(puzzle, table), canvas.panel(1, 1)
+    points = space.place(ax, across=width + 22, height=(height + 16) * space.tallest)
+    # A move joins the sides of two boards.
+    sides = {
+        (s, side): (x + side * width / 2, y) for s, (x, y) in points.items() for side in (1, -1)
+    }
+    moves = nx.Graph(((a, 1), (b, -1)) for a, b in space.graph.edges)
+    nx.draw_networkx_edges(moves, sides, edge_color=MUTED, ax=ax, hide_ticks=False)
+    for state, (x, y) in points.items():
+        corner = x - width / 2, y - height / 2
+        draw_board(ax, state, puzzle.shape[1], _colours(table.pattern), corner, size)
+    return Picture(canvas)
+
+
+def abstraction_explorer() -> View:
+    """The whole 2x3 puzzle above an abstraction of it, for any pattern and any state."""
+    puzzle, canvas, out = SlidingPuzzle("123/45_"), Canvas(), widgets.HTML()
+    real = Space(puzzle, pattern_table(puzzle, puzzle.goal))
+    above, below = SpacePanel(canvas, 230), SpacePanel(canvas, 180)
+    canvas.key({"current": "this state", "group0": "the same entry", "path": "a shortest path"})
+    states, buttons = list(real.cost), _tile_buttons(puzzle, chosen={1})
+    slider = widgets.IntSlider(300, max=len(states) - 1, description="State")
+
+    @cache
+    def abstraction(pattern: frozenset[int]) -> Space:
+        return Space(puzzle, search_backwards(puzzle, pattern, additive=False))
+
+    def show() -> None:
+        pattern, state = frozenset({BLANK, *_pressed(buttons)}), states[slider.value]
+        small, image = abstraction(pattern), abstract(state, pattern)
+        alike = [other for other in states if abstract(other, pattern) == image]
+        above.show(real, Card(state, f"h* = {real.cost[state]}", _colours(pattern)), alike)
+        below.show(small, Card(image, f"h = {small.cost[image]}", _colours(pattern)))
+        entitle(
+            above.ax, f"The real puzzle: 360 states. This entry stands for {len(alike)} of them."
+        )
+        entitle(below.ax, f"The abstract puzzle: {len(small.cost)} states.")
+        out.value = canvas.svg()
+
+    controls = controls_row(widgets.Label("Pattern:"), *buttons.values(), slider)
+    view = View([controls, out], figure=lambda: canvas)
+    view.watch(show, slider, *buttons.values())
+    return view
+
+
+class Space:
+    """A puzzle's states, in one column for each distance from the goal. Moves point outwards."""
+
+    def __init__(self, puzzle: SlidingPuzzle, cost: dict[State, int]) -> None:
+        self.puzzle, self.cost, self.graph = puzzle, cost, nx.DiGraph()
+        self.graph.add_nodes_from(cost)
+        self.columns: dict[int, list[State]] = defaultdict(list)
+        for state, distance in cost.items():
+            self.columns[distance].append(state)
+            further = (s for _, s, _ in puzzle.successors(state) if cost[s] > distance)
+            self.graph.add_edges_from((state, other) for other in further)
+        self.tallest = max(map(len, self.columns.values()))
+
+    def place(self, ax: Axes, across: float, height: float, width: float = 0) -> dict[State, Any]:
+        """Number the columns on `ax`, and say where each state goes."""
+        points: dict[State, Any] = {}
+        down = min(height / self.tallest, 13 if width else height)
+        for distance, column in self.columns.items():
+            x, top = across * (distance + 0.5), (height - down * (len(column) - 1)) / 2
+            parents = {s: [points[p][1] for p in self.graph.pred[s]] or [0] for s in column}
+            column.sort(key=lambda s: sum(parents[s]) / len(parents[s]))  # so that few edges cross
+            points |= {state: (x, top + down * n) for n, state in enumerate(column)}
+            write(ax, x, height + 10, distance, 12)
+        write(ax, across * len(self.columns) / 2, height + 26, "moves from the goal", 12, MUTED)
+        claim(ax, width or across * len(self.columns), height + 34)
+        return points
+
+    def descent(self, state: State) -> list[State]:
+        """A shortest path to the goal."""
+        path = [state]
+        while self.cost[path[-1]]:
+            path.append(next(iter(self.graph.pred[path[-1]])))
+        return path
+
+
+class SpacePanel:
+    """A space as dots, beside the board of the state that is marked in it."""
+
+    def __init__(self, canvas: Canvas, height: float) -> None:
+        canvas.row()
+        self.ax, self.card = canvas.panel(720, height + 34, "A puzzle"), canvas.panel(1, 1)
+        self.height, self.space = height, None
+
+    def show(self, space: Space, card: Card, alike: Sequence[State] = ()) -> None:
+        if space is not self.space:
+            self._draw(space)
+        marked = space.descent(card.state), alike, [card.state]
+        for line, states in zip(self._lines, marked, strict=True):
+            line.set_data(*np.reshape([self._points[state] for state in states], (-1, 2)).T)
+        draw_cards(self.card, space.puzzle, [card], 36)
+
+    def _draw(self, space: Space) -> None:
+        ax, self.space = self.ax, space
+        wipe(ax)
+        self._points = points = space.place(ax, 32, self.height, width=720)
+        nx.draw_networkx_edges(
+            space.graph, points, edge_color=FAINT, arrows=False, ax=ax, hide_ticks=False
+        )
+        looks = [
+            {"linestyle": "none", "marker": "o", "markersize": 2.5, "color": MUTED},
+            {"color": LINE["path"], "linewidth": 3},
+            marker_style("group0") | {"markersize": 9},
+            marker_style("current") | {"markersize": 14},
+        ]
+        dots, *self._lines = (ax.plot([], [], **look)[0] for look in looks)
+        dots.set_data(*np.transpose(list(points.values())))
+
+
+def _tile_buttons(puzzle: SlidingPuzzle, chosen: Collection[int]) -> dict[int, Any]:
+    """A button for each tile, which is blue while the tile is in the pattern."""
+    buttons = {}
+    for number in filter(None, puzzle.goal):
+        button = widgets.ToggleButton(description=str(number), layout={"width": "44px"})
+        widgets.dlink((button, "value"), (button, "button_style"), lambda on: "primary" * on)
+        button.value = number in chosen
+        buttons[number] = button
+    return buttons
+
+
+def _pressed(buttons: Mapping[int, Any]) -> tuple[int, ...]:
+    return tuple(number for number, button in buttons.items() if button.value)
+
+
+def pattern_picker() -> View:
+    """Choose tiles of the 8-puzzle; see the table's histogram and the nodes that IDA* saves."""
+    puzzle, canvas, out = SlidingPuzzle("123/456/78_"), Canvas(), widgets.HTML()
+    exact = pattern_db(puzzle, puzzle.goal, symmetry=False)
+    boards, truth = _boards_at(20, exact, puzzle), _shares(exact)
+    blind, manhattan = _nodes(boards, ZERO), _nodes(boards, puzzle.manhattan)
+    buttons, headline = _tile_buttons(puzzle, chosen={1, 2}), canvas.panel(740, HEADLINE_HEIGHT)
+    ax, moves = canvas.chart(740, 250, "moves", "share of the entries"), np.arange(len(truth))
+    ax.bar(moves, truth, 0.9, color=FILL["dropped"], edgecolor=LINE["dropped"])
+    bars = ax.bar(moves, 0, 0.55, color=FILL["group0"], edgecolor=LINE["group0"])
+    ax.set(xlim=(-1, len(truth)), ylim=(0, 0.22), xticks=moves[::2], yticks=np.arange(5) / 20)
+    ax.yaxis.set_major_formatter("{x:.0%}")
+    ax.xaxis.grid(False)
+    canvas.key({"group0": "the table's values", "dropped": "the true distances, h*"})
+
+    @cache
+    def report(tiles: tuple[int, ...]) -> tuple[np.ndarray, dict[str, str]]:
+        with view.busy("Building and searching…"):
+            h = pattern_db(puzzle, tiles, symmetry=False)
+            shares, nodes = _shares(h), _nodes(boards, h)
+        return shares, {
+            "entries": f"{h.form.specs[0].entries:,}",
+            "mean h": f"{shares @ moves:.1f}",
+            "nodes generated": f"{nodes:,}",
+            **saving(nodes, blind, "node", "with no heuristic"),
+            "nodes with Manhattan": f"{manhattan:,}",
+        }
+
+    def show() -> None:
+        tiles = _pressed(buttons)
+        shares, numbers = report(tiles) if tiles else (0 * truth, {})
+        for bar, share in zip(bars, shares, strict=True):
+            bar.set(height=share, visible=share > 0)
+        draw_headline(headline, numbers)
+        canvas.say(f"The table for the blank and {_listed(tiles)}:" if tiles else "Choose a tile.")
+        out.value = canvas.svg()
+
+    pad = widgets.GridBox([*buttons.values()], layout={"grid_template_columns": "repeat(3, 48px)"})
+    view = View([controls_row(widgets.Label("Pattern:"), pad), out], figure=lambda: canvas)
+    view.watch(show, *buttons.values())
+    return view
+
+
+def _boards_at(depth: int, exact: Heuristic, puzzle: SlidingPuzzle) -> list[SlidingPuzzle]:
+    rng, boards = random.Random(0), list[SlidingPuzzle]()
+    while len(boards) < 20:
+        board = tuple(rng.sample(puzzle.goal, len(puzzle.goal)))
+        if exact(board) == depth:
+            boards.append(SlidingPuzzle(board))
+    return boards
+
+
+def _nodes(boards: list[SlidingPuzzle], h: Heuristic) -> int:
+    return sum(ida_star(board, h).generated for board in boards)
+
+
+def _shares(h: Heuristic) -> np.ndarray:
+    """The share of the table's entries that hold each value."""
+    (entries,) = h.form.tables
+    counts = np.bincount(entries[entries != UNREACHED], minlength=32)
+    return counts / counts.sum()
+
+
+def draw_moved_tiles(result: Result, groups: Iterable[Iterable[int]]) -> Picture:
+    """A solution as the tiles that it moves, with one line for each group."""
+    if not isinstance(result, Result) or not isinstance(result.problem, SlidingPuzzle):
+        raise ValueError("draw_moved_tiles takes the result of a search of a SlidingPuzzle.")
+    lines, canvas = checked_groups(result.problem, groups), Canvas()
+    moved = [before[after.index(BLANK)] for before, after in pairwise(result.path)]
+    left, step = max(measure(_listed(tiles)) for tiles in lines) + 14, 22
+    ax = canvas.panel(left + step * len(moved) + 72, 30 * len(lines))
+    for line, tiles in enumerate(lines):
+        y, own = 30 * line + 15, [move for move, number in enumerate(moved) if number in tiles]
+        write(ax, 0, y, _listed(tiles), ha="left")
+        for move in own:
+            tile(ax, left + step * move, y - 10, 20, 20, f"group{line % 6}")
+            write(ax, left + step * move + 10, y, moved[move], 12)
+        write(ax, left + step * len(moved) + 8, y, counted(len(own), "move"), ha="left")
+    return Picture(canvas)
+
+
+def _listed(tiles: Collection[int]) -> str:
+    return ("tile " if len(tiles) == 1 else "tiles ") + ", ".join(map(str, tiles))
+
+
+def symmetry_explorer(puzzle: SlidingPuzzle, tiles: Iterable[int]) -> View:
+    """Each look-up that symmetry gives in one pattern database, with its penalty."""
+    patterns = pattern_db(puzzle, tiles).form
+    goal, values = upright(puzzle.shape, puzzle.goal), patterns.values(puzzle.initial)
+    own = patterns.views[0].groups[0]
+    names = [REFLECTIONS[reflections(puzzle.shape).index(view.cells)] for view in patterns.views]
+    sums = [
+        (f"{n + 1}. {names[n]}", values[n] + view.penalty, view.penalty, values[n])
+        for n, view in enumerate(patterns.views)
+    ]
+    slider = widgets.IntSlider(min(2, len(names)), min=1, max=len(names), description="Look-up")
+    canvas, out = Canvas(), widgets.HTML()
+    boards = canvas.panel(1, 1)
+    canvas.row()
+    table = canvas.panel(1, 1, f"h is the greatest of these lower bounds: {max(values)}.")
+    width = draw_table(table, ["look-up", "entry", "penalty", "lower bound"], sums)
+    highlight = tile(table, 0, 0, width, ROW_HEIGHT, "current")
+
+    def show() -> None:
+        cells, (seen,), _ = patterns.views[slider.value - 1]
+        turned = tuple(reflect(puzzle.initial, cells))
+        renamed = {BLANK: BLANK, **dict(zip(seen, own, strict=True))}
+        original = dict(zip(renamed.values(), renamed, strict=True))
+        target = tuple(original.get(goal[cell], HIDDEN) for cell in cells)
+        real = {"the board": puzzle.initial, names[slider.value - 1]: turned}
+        looked_up = {
+            "renamed and looked up": tuple(renamed.get(number, HIDDEN) for number in turned),
+            "the table's goal": abstract(goal, {BLANK, *own}),
+        }
+        cards = _cards(real, seen) + _cards(looked_up, own)
+        draw_cards(boards, puzzle, cards + _cards({"that goal, turned back": target}, seen), 36)
+        highlight.set_y(slider.value * ROW_HEIGHT)
+        canvas.say(f"The table sees {_listed(seen)} as its own {_listed(own)}.")
+        out.value = canvas.svg()
+
+    view = View([controls_row(slider), out], figure=lambda: canvas)
+    view.watch(show, slider)
+    return view
+
+
+def korf_solver() -> View:
+    """Solve any of Korf's instances with any preset. The large ones wait behind buttons."""
+    puzzles, published = examples.korf100(), examples.rows("puzzles/korf100")
+    instance = widgets.IntSlider(79, min=1, max=100, description="Board", continuous_update=False)
+    preset = widgets.Dropdown(options=SMALL, value="6-6-3", description="Database")
+    canvas, out = Canvas(), widgets.HTML()
+    boards, work = canvas.panel(1, 1), canvas.panel(480, HEADLINE_HEIGHT + 20)
+    gain = canvas.panel(480, HEADLINE_HEIGHT, under=work)
+
+    def show() -> None:
+        puzzle = puzzles[instance.value - 1]
+        with view.busy("Solving…"):
+            database = _database(puzzle, preset.value)
+            h = database if database.form.additive else max_of(database, puzzle.manhattan)
+            result = ida_star(puzzle, h)
+        manhattan = int(published[instance.value - 1]["nodes_generated"])
+        numbers = {
+            "h at the start": h(puzzle.initial),
+            "moves": result.cost,
+            "nodes generated": f"{result.generated:,}",
+            "milliseconds": f"{1000 * result.seconds:,.0f}",
+        }
+        ends = {f"board {instance.value}": puzzle.initial, f"goal: {preset.value}": puzzle.goal}
+        draw_cards(boards, puzzle, _cards(ends, *database.form.views[0].groups), 36)
+        draw_headline(work, numbers)
+        fewer = saving(result.generated, manhattan, "node", "that")
+        draw_headline(gain, {"nodes with Manhattan alone": f"{manhattan:,}"} | fewer)
+        out.value = canvas.svg()
+
+    def build_button(name: str) -> widgets.Button:
+        button = widgets.Button(description=LARGE[name], icon="database", layout={"width": "440px"})
+
+        def build() -> None:
+            with view.busy("Building…"):
+                _database(puzzles[0], name)
+            preset.options = list(dict.fromkeys([*preset.options, name]))
+            preset.value = name
+
+        view.on_click(button, build)
+        return button.add_class("costly")
+
+    buttons = widgets.VBox()
+    view = View([controls_row(instance, preset), out, buttons], figure=lambda: canvas)
+    buttons.children = [build_button(name) for name in LARGE]
+    view.watch(show, instance, preset)
+    return view
+
+
+def _database(puzzle: SlidingPuzzle, name: str) -> Heuristic:
+    return (additive_pdb if name[0].isdigit() else pattern_db)(puzzle, name)
+
+
+def schaeffer_table(ours: Mapping[str, int]) -> Picture:
+    """The lecture's totals on Korf's 100 beside ours, which are given by method."""
+    if not hasattr(ours, "keys") or not all(
+        key in ours and _positive(ours[key]) for key in METHODS
+    ):
+        raise ValueError(
+            f"schaeffer_table needs a count of nodes for each of: {', '.join(METHODS)}."
+        )
+
+    def figures(nodes: int | None) -> list[str]:
+        if nodes is None:
+            return ["", ""]
+        factor = METHODS["manhattan"][1] / nodes
+        return [f"{nodes:,}", f"{factor:,.{int(factor < 100)}f}" * (factor != 1)]
+
+    rows = [[name, *figures(his), *figures(ours[key])] for key, (name, his) in METHODS.items()]
+    header, canvas = ["", "Schaeffer's nodes", "times fewer", "our nodes", "times fewer"], Canvas()
+    draw_table(canvas.panel(1, 1), header, rows)
+    return Picture(canvas)
+
+
+def space_time_plot(series: Mapping[str, tuple[Sequence[float], Sequence[float]]]) -> Plot:
+    """Nodes against a table's entries on logarithmic axes, with a straight line fitted."""
+    if not isinstance(series, Mapping) or not series or not all(map(_fits, series.values())):
+        raise ValueError(
+            "space_time_plot needs {title: (entries, nodes)}: two equally long lists of positive "
+            "numbers, with at least two different sizes of table."
+        )
+    fig, axes = figure(4.6 * len(series), 3.5, len(series))
+    for ax, (title, (entries, nodes)) in zip(np.ravel(axes), series.items(), strict=True):
+        slope, intercept = np.polyfit(np.log(entries), np.log(nodes), 1)
+        ends = np.array([min(entries), max(entries)])
+        fitted = np.exp(intercept) * ends**slope
+        ax.loglog(entries, nodes, "o", label="measured")
+        ax.loglog(ends, fitted, label=f"fitted: slope {slope:.2f}".replace("-", "−"))
+        ax.loglog(ends, fitted[0] * ends[0] / ends, "--", color=MUTED, label="Korf: slope −1")
+        ax.set(title=title, xlabel="entries in the tables", ylabel="nodes generated")
+        ax.legend(frameon=False, loc="lower left")
+    return fig
+
+
+def _fits(points: Any) -> bool:
+    """Can a line be fitted to these (entries, nodes), on logarithmic axes?"""
+    try:
+        entries, nodes = map(list, points)
+    except (TypeError, ValueError):
+        return False
+    return (
+        all(map(_positive, entries + nodes))
+        and len(nodes) == len(entries)
+        and len(set(entries)) > 1
+    )
+
+
+def _positive(number: Any) -> bool:
+    return isinstance(number, Real) and 0 < float(number) < math.inf
