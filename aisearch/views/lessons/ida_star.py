@@ -18,7 +18,6 @@ from aisearch.search.ida_star import ida_star
 from aisearch.search.problem import Node, Problem, State, cheaper
 from aisearch.search.progress import progress_bar
 from aisearch.search.result import Result
-from aisearch.search.watching import WatchedTrace
 from aisearch.search.wording import counted, number_text
 from aisearch.views.display import View, controls_row
 from aisearch.views.draw.canvas import Canvas, tile, tint, wipe, write
@@ -37,6 +36,7 @@ from aisearch.views.lessons.trade_offs import (
     weight_text,
 )
 from aisearch.views.steps.player import Player
+from aisearch.watching import WatchedTrace
 
 MOST_EXPANDED = 20_000  # under a bound that the reader chooses
 WEIGHTS = (1, 1.1, 1.2, 1.3, 1.4, 1.5, 1.75, 2, 2.5, 3, 4, 5, 7, 10)
@@ -71,8 +71,8 @@ class Pass:
         if not self.cut:
             return f"{within} lies no goal, and nothing was cut off."
         return (
-            f"{within} lies no goal. Finding that out took {work}. "
-            f"The next bound is {number_text(self.next_bound)}, the least {measure} that was cut off."
+            f"{within} lies no goal. Finding that out took {work}. The next bound is "
+            f"{number_text(self.next_bound)}, the least {measure} that was cut off."
         )
 
 
@@ -112,20 +112,21 @@ def ida_contours(result: Result) -> View:
     ending = getattr(result.trace, "ending", result.reason)
     headline = canvas.panel(600, HEADLINE_HEIGHT)
     contours = Contours(canvas, result.problem, measure, cuts=bool(result.iterations))
-    player = Player(max(len(done), 1), "Iteration", interval=1200)
+    player = Player(len(done), "Iteration", interval=1200)
+    work = [each.expanded.total() for each in done]
+    player.reset(len(done), 1 + work.index(max(work)) if result else len(done))  # the most to see
     player.play.min = player.slider.min = 1
 
     def show() -> None:
-        shown = done[: player.value]
-        now = shown[-1]
+        now = done[player.value - 1]
         numbers = {
-            "states expanded": f"{len(now.expanded):,}",
-            "expansions": f"{now.expanded.total():,}",
-            "expansions so far": f"{sum(each.expanded.total() for each in shown):,}",
+            "state(s) expanded": len(now.expanded),
+            "expansion(s)": now.expanded.total(),
+            "in all so far": sum(work[: player.value]),
         }
         bound = {} if now.bound is None else {"bound": number_text(now.bound)}
         draw_headline(headline, bound | numbers)
-        contours.show(shown)
+        contours.show(done[: player.value])
         canvas.say(ending if ending and now is done[-1] else now.outcome(measure), lines=2)
         out.value = canvas.svg()
 
@@ -177,8 +178,8 @@ class Contours:
             raise ValueError("This view needs a small graph, or a grid of up to 36 × 65 cells.")
         self.drawing, self.ends = drawing, (route.initial, getattr(route, "goal", None))
         looks = {"scalex": False, "scaley": False, "clip_on": False, "zorder": 2.5}
-        (self._earlier,) = ax.plot([], [], color=MUTED, linewidth=1.6, **looks)
-        (self._latest,) = ax.plot([], [], color=INK, linewidth=3, **looks)
+        (self._earlier,) = ax.plot([], [], color=INK, linewidth=1.2, **looks)
+        (self._latest,) = ax.plot([], [], color=INK, linewidth=3.5, **looks)
         cut = {"dropped": "cut off"} if cuts else {}
         canvas.key(ENDS | {"expanded": "expanded"} | cut | {"path": "path"})
 
@@ -300,7 +301,7 @@ def wida_explorer(problem: Problem, h: HeuristicLike = None) -> View:
 
     for weight in progress_bar("Trying each W", WEIGHTS, delay=PATIENCE):
         add(weight)
-    plain, control = results[1], WeightControl(WEIGHTS, 1)
+    plain, control = results[1], WeightControl(WEIGHTS, 1.5)
     optimum = plain.cost if plain and estimate.admissible else None
     canvas, out = Canvas(), widgets.HTML()
     headline = canvas.panel(WIDTH, HEADLINE_HEIGHT)
@@ -310,21 +311,18 @@ def wida_explorer(problem: Problem, h: HeuristicLike = None) -> View:
     def show() -> None:
         weight = control.slider.value
         result, name = results[weight], f"W = {weight_text(weight)}"
-        numbers = {"nodes generated": f"{result.generated:,}"}
-        numbers["iteration" + "s" * (len(result.iterations) != 1)] = f"{len(result.iterations):,}"
-        words = (
-            f"{name} was stopped after {number_text(MOST_SECONDS)} seconds, with no solution yet."
-        )
+        numbers: dict[str, Any] = {"node(s) generated": result.generated}
+        numbers["iteration(s)"] = len(result.iterations)
+        words = f"{name} is plain IDA*." if weight == 1 else f"WIDA* with {name}."
         if result:
             numbers |= {"cost": cost_text(result.cost)} | loss(result.cost, optimum)
-            words = f"{name} is plain IDA*." if weight == 1 else f"{name}."
+        else:
+            words += f" It was stopped after {MOST_SECONDS} seconds, with no solution yet."
         if result and plain and weight != 1:
             numbers |= saving(result.generated, plain.generated, "node", "IDA*")
         if result and optimum is not None:
-            bound = cost_text(max(1, weight) * optimum)
-            words += (
-                f" The optimum is {cost_text(optimum)}, and the cost is sure to be at most {bound}."
-            )
+            words += f" The optimum is {cost_text(optimum)}, so the cost is at most "
+            words += f"{cost_text(max(1, weight) * optimum)}."
         draw_headline(headline, numbers)
         nodes.show({w: run.generated if run else None for w, run in results.items()}, weight)
         costs.show({w: run.cost if run else None for w, run in results.items()}, weight)

@@ -174,7 +174,7 @@ class Space:
     def place(self, ax: Axes, across: float, height: float, width: float = 0) -> dict[State, Any]:
         """Number the columns on `ax`, and say where each state goes."""
         points: dict[State, Any] = {}
-        down = min(height / self.tallest, 13 if width else height)
+        down = height / max(self.tallest, 8 if width else 1)
         for distance, column in self.columns.items():
             x, top = across * (distance + 0.5), (height - down * (len(column) - 1)) / 2
             parents = {s: [points[p][1] for p in self.graph.pred[s]] or [0] for s in column}
@@ -257,16 +257,16 @@ def pattern_picker() -> View:
     canvas.key({"group0": "the table's values", "dropped": "the true distances, h*"})
 
     @cache
-    def report(tiles: tuple[int, ...]) -> tuple[np.ndarray, dict[str, str]]:
+    def report(tiles: tuple[int, ...]) -> tuple[np.ndarray, dict[str, Any]]:
         with view.busy("Building and searching…"):
             h = pattern_db(puzzle, tiles, symmetry=False)
             shares, nodes = _shares(h), _nodes(boards, h)
         return shares, {
-            "entries": f"{h.form.specs[0].entries:,}",
+            "entries": h.form.specs[0].entries,
             "mean h": f"{shares @ moves:.1f}",
-            "nodes generated": f"{nodes:,}",
+            "nodes generated": nodes,
             **saving(nodes, blind, "node", "with no heuristic"),
-            "nodes with Manhattan": f"{manhattan:,}",
+            "nodes with Manhattan": manhattan,
         }
 
     def show() -> None:
@@ -385,14 +385,14 @@ def korf_solver() -> View:
         numbers = {
             "h at the start": h(puzzle.initial),
             "moves": result.cost,
-            "nodes generated": f"{result.generated:,}",
-            "milliseconds": f"{1000 * result.seconds:,.0f}",
+            "nodes generated": result.generated,
+            "millisecond(s)": math.ceil(1000 * result.seconds),
         }
         ends = {f"board {instance.value}": puzzle.initial, f"goal: {preset.value}": puzzle.goal}
         draw_cards(boards, puzzle, _cards(ends, *database.form.views[0].groups), 36)
         draw_headline(work, numbers)
-        fewer = saving(result.generated, manhattan, "node", "that")
-        draw_headline(gain, {"nodes with Manhattan alone": f"{manhattan:,}"} | fewer)
+        fewer = saving(result.generated, manhattan, "node", "Manhattan")
+        draw_headline(gain, {"nodes with Manhattan alone": manhattan} | fewer)
         out.value = canvas.svg()
 
     def build_button(name: str) -> widgets.Button:

@@ -12,13 +12,18 @@ HEADLINE_HEIGHT, ROW_HEIGHT = 44, 24
 
 
 def draw_headline(ax: Axes, numbers: Mapping[str, Any]) -> None:
-    """A few numbers in large type, each above its name, in place of what was there."""
+    """A few numbers in large type, each above its name, in place of what was there.
+
+    A name such as "move(s)" agrees with its number.
+    """
     wipe(ax)
     x = 0.0
-    for name, number in numbers.items():
+    for noun, value in numbers.items():
+        name = noun.replace("(s)", "s" * (value != 1))
+        number = f"{value:,}" if isinstance(value, int) else value
         write(ax, x, 12, number, 20, ha="left", bold=True)
         write(ax, x, 33, name, ha="left")
-        x += max(measure(str(number), 20, True), measure(name)) + 28
+        x += max(measure(number, 20, True), measure(name)) + 28
 
 
 def draw_table(ax: Axes, header: Sequence[str], rows: Sequence[Sequence[Any]]) -> float:

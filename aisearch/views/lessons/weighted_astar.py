@@ -17,12 +17,11 @@ from aisearch.search.problem import cheaper
 from aisearch.search.progress import progress_bar
 from aisearch.search.result import Result
 from aisearch.search.validation import non_negative, require_problem
-from aisearch.search.watching import watch
 from aisearch.views.display import View
 from aisearch.views.draw.canvas import Canvas, entitle, marker_style, measure, room, wipe, write
 from aisearch.views.draw.figures import Plot, figure
 from aisearch.views.draw.palette import INK, LINE, MUTED, SERIES
-from aisearch.views.draw.routes import ENDS, SEARCHED, has_map, route_drawing, searched
+from aisearch.views.draw.routes import ENDS, SEARCHED, has_map, is_labelled, route_drawing, searched
 from aisearch.views.lessons.scoreboards import HEADLINE_HEIGHT, draw_headline
 from aisearch.views.lessons.trade_offs import (
     PATIENCE,
@@ -34,11 +33,12 @@ from aisearch.views.lessons.trade_offs import (
     weight_text,
 )
 from aisearch.views.markup import paragraph, stats
+from aisearch.watching import watch
 
 WEIGHTS = (0, 0.25, 0.5, 0.75, 0.9, 1, 1.1, 1.15, 1.2, 1.3, 1.4, 1.5, 1.75, 2, 2.5, 3, 4, 5, 10)
 NAMES = {0: "uniform cost", 1: "A*", math.inf: "greedy"}
 MOST_EXPANDED = 50_000  # for each W, on a problem that has no map to bound it
-PANEL, PANEL_HEIGHT, CURVE_HEIGHT = 442, 300, 210
+PANEL, PANEL_HEIGHT, CURVE_HEIGHT = 444, 308, 196
 # A projector has room for two of the four parts abreast. A* makes way, since it never changes.
 SHORT_SCREENS = """<style>@media (max-height: 560px) {
 .aisearch-weights { display: grid; grid-template: auto 1fr / 1fr 1fr }
@@ -110,7 +110,7 @@ class Sweep:
             result, stopped = attempt(weighted_astar, *given, trace=mapped, max_expanded=limit)
             trouble = "The search was stopped at its limit." * stopped
         layers = searched(result) if mapped else {}
-        if mapped and len(self.problem.map.indices(layers.get("frontier", []))) > 1000:
+        if mapped and not is_labelled(self.problem):  # a large map is quicker to paint by indices
             layers = {role: self.problem.map.indices(states) for role, states in layers.items()}
         result.trace = None
         return Run(result, layers, trouble)
@@ -219,13 +219,16 @@ class Scene:
         top, (width, _) = max(ys.max(), 1), room(ax)
         wipe(ax)
         ax.set(xlim=(xs.min() / 1.3, xs.max() * 1.3), ylim=(-0.07 * top, 1.25 * top))
-        _plain_log_ticks(ax.xaxis, (1, 2, 5) if xs.max() < 100 * xs.min() else (1,))
-        ax.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+        span = xs.max() / xs.min()
+        _plain_log_ticks(
+            ax.xaxis, (1, 2, 3, 4, 6, 8) if span < 6 else (1, 2, 5) if span < 100 else (1,)
+        )
+        ax.yaxis.set_major_locator(MaxNLocator(7, steps=[1, 2, 5, 10]))
         ax.plot(xs, ys, "o-", color=SERIES[0], lw=2.5, ms=5, visible=bool(self._points))
         taken: list[Any] = []
         for name, point in ((NAMES[w], p) for w, p in self._points.items() if w in NAMES):
             ax.plot(*point, "o", color=INK, markersize=7)
-            half, (x, y) = measure(name) / 2, ax.transData.transform(point) + (0, 16)
+            half, (x, y) = measure(name) / 2, np.add(ax.transData.transform(point), (0, 16))
             x = np.clip(x, ax.bbox.x0 + half + 2, ax.bbox.x0 + width - half)
             while any(abs(x - x2) < half + other and abs(y - y2) < 13 for x2, y2, other in taken):
                 y += 14  # above any name that is in the way
