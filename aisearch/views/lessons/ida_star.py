@@ -25,7 +25,7 @@ from aisearch.views.draw.figures import Plot, figure
 from aisearch.views.draw.grids import GridDrawing, RasterDrawing
 from aisearch.views.draw.palette import INK, LINE, MUTED
 from aisearch.views.draw.routes import ENDS, has_map, route_drawing
-from aisearch.views.lessons.scoreboards import HEADLINE_HEIGHT, draw_headline
+from aisearch.views.lessons.readouts import STATS_ROW, show_stats
 from aisearch.views.lessons.trade_offs import (
     PATIENCE,
     WeightControl,
@@ -110,7 +110,7 @@ def ida_contours(result: Result) -> View:
     done, canvas, out = passes(result), Canvas(), widgets.HTML()
     measure = "depth" if getattr(result.trace, "by_depth", False) else "f"
     ending = getattr(result.trace, "ending", result.reason)
-    headline = canvas.panel(600, HEADLINE_HEIGHT)
+    headline = canvas.panel(600, STATS_ROW)
     contours = Contours(canvas, result.problem, measure, cuts=bool(result.iterations))
     player = Player(len(done), "Iteration", interval=1200)
     work = [each.expanded.total() for each in done]
@@ -125,7 +125,7 @@ def ida_contours(result: Result) -> View:
             "in all so far": sum(work[: player.value]),
         }
         bound = {} if now.bound is None else {"bound": number_text(now.bound)}
-        draw_headline(headline, bound | numbers)
+        show_stats(headline, bound | numbers)
         contours.show(done[: player.value])
         canvas.say(ending if ending and now is done[-1] else now.outcome(measure), lines=2)
         out.value = canvas.svg()
@@ -304,7 +304,7 @@ def wida_explorer(problem: Problem, h: HeuristicLike = None) -> View:
     plain, control = results[1], WeightControl(WEIGHTS, 1.5)
     optimum = plain.cost if plain and estimate.admissible else None
     canvas, out = Canvas(), widgets.HTML()
-    headline = canvas.panel(WIDTH, HEADLINE_HEIGHT)
+    headline = canvas.panel(WIDTH, STATS_ROW)
     nodes = Bars(canvas, "nodes generated (log scale)", "expanded", math.log1p)
     costs = Bars(canvas, "cost of the path", "path", float)
 
@@ -323,7 +323,7 @@ def wida_explorer(problem: Problem, h: HeuristicLike = None) -> View:
         if result and optimum is not None:
             words += f" The optimum is {cost_text(optimum)}, so the cost is at most "
             words += f"{cost_text(max(1, weight) * optimum)}."
-        draw_headline(headline, numbers)
+        show_stats(headline, numbers)
         nodes.show({w: run.generated if run else None for w, run in results.items()}, weight)
         costs.show({w: run.cost if run else None for w, run in results.items()}, weight)
         canvas.say(words)

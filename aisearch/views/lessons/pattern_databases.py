@@ -47,16 +47,12 @@ from aisearch.views.draw.canvas import (
 from aisearch.views.draw.figures import Plot, figure
 from aisearch.views.draw.palette import FAINT, FILL, LINE, MUTED
 from aisearch.views.draw.states import Card, draw_board, draw_cards
-from aisearch.views.lessons.scoreboards import (
-    HEADLINE_HEIGHT,
-    ROW_HEIGHT,
-    draw_headline,
-    draw_table,
-)
+from aisearch.views.lessons.readouts import STATS_ROW, show_stats
 from aisearch.views.lessons.trade_offs import saving
 from aisearch.views.markup import Picture
 
 MOST_BOARDS = 120
+ROW_HEIGHT = 24
 REFLECTIONS = (  # in the order of `reflections`
     "as it stands",
     "half turn",
@@ -247,7 +243,7 @@ def pattern_picker() -> View:
     exact = pattern_db(puzzle, puzzle.goal, symmetry=False)
     boards, truth = _boards_at(20, exact, puzzle), _shares(exact)
     blind, manhattan = _nodes(boards, ZERO), _nodes(boards, puzzle.manhattan)
-    buttons, headline = _tile_buttons(puzzle, chosen={1, 2}), canvas.panel(740, HEADLINE_HEIGHT)
+    buttons, headline = _tile_buttons(puzzle, chosen={1, 2}), canvas.panel(740, STATS_ROW)
     ax, moves = canvas.chart(740, 250, "moves", "share of the entries"), np.arange(len(truth))
     ax.bar(moves, truth, 0.9, color=FILL["dropped"], edgecolor=LINE["dropped"])
     bars = ax.bar(moves, 0, 0.55, color=FILL["group0"], edgecolor=LINE["group0"])
@@ -274,7 +270,7 @@ def pattern_picker() -> View:
         shares, numbers = report(tiles) if tiles else (0 * truth, {})
         for bar, share in zip(bars, shares, strict=True):
             bar.set(height=share, visible=share > 0)
-        draw_headline(headline, numbers)
+        show_stats(headline, numbers)
         canvas.say(f"The table for the blank and {_listed(tiles)}:" if tiles else "Choose a tile.")
         out.value = canvas.svg()
 
@@ -341,7 +337,7 @@ def symmetry_explorer(puzzle: SlidingPuzzle, tiles: Iterable[int]) -> View:
     boards = canvas.panel(1, 1)
     canvas.row()
     table = canvas.panel(1, 1, f"h is the greatest of these lower bounds: {max(values)}.")
-    width = draw_table(table, ["look-up", "entry", "penalty", "lower bound"], sums)
+    width = _draw_table(table, ["look-up", "entry", "penalty", "lower bound"], sums)
     highlight = tile(table, 0, 0, width, ROW_HEIGHT, "current")
 
     def show() -> None:
@@ -366,14 +362,27 @@ def symmetry_explorer(puzzle: SlidingPuzzle, tiles: Iterable[int]) -> View:
     return view
 
 
+def _draw_table(ax: Axes, header: Sequence[str], rows: Sequence[Sequence[Any]]) -> float:
+    """Names in the first column, and numbers in the others. Returns the width."""
+    x = 0.0
+    for number, column in enumerate(zip(header, *rows, strict=True)):
+        width = max(measure(str(cell), 14, True) for cell in column) + 24
+        place, side = (x + width - 8, "right") if number else (8, "left")
+        for line, cell in enumerate(column):
+            write(ax, place, (line + 0.5) * ROW_HEIGHT, cell, 14, ha=side, bold=not line)
+        x += width
+    ax.hlines([ROW_HEIGHT * (n + 1) for n in range(len(rows))], 0, x, FAINT, linewidth=0.8)
+    claim(ax, x, (len(rows) + 1) * ROW_HEIGHT)
+    return x
+
+
 def korf_solver() -> View:
     """Solve any of Korf's instances with any preset. The large ones wait behind buttons."""
     puzzles, published = examples.korf100(), examples.rows("puzzles/korf100")
     instance = widgets.IntSlider(79, min=1, max=100, description="Board", continuous_update=False)
     preset = widgets.Dropdown(options=SMALL, value="6-6-3", description="Database")
     canvas, out = Canvas(), widgets.HTML()
-    boards, work = canvas.panel(1, 1), canvas.panel(480, HEADLINE_HEIGHT + 20)
-    gain = canvas.panel(480, HEADLINE_HEIGHT, under=work)
+    boards, headline = canvas.panel(1, 1), canvas.panel(440, 2 * STATS_ROW)
 
     def show() -> None:
         puzzle = puzzles[instance.value - 1]
@@ -390,9 +399,8 @@ def korf_solver() -> View:
         }
         ends = {f"board {instance.value}": puzzle.initial, f"goal: {preset.value}": puzzle.goal}
         draw_cards(boards, puzzle, _cards(ends, *database.form.views[0].groups), 36)
-        draw_headline(work, numbers)
         fewer = saving(result.generated, manhattan, "node", "Manhattan")
-        draw_headline(gain, {"nodes with Manhattan alone": manhattan} | fewer)
+        show_stats(headline, numbers, {"nodes with Manhattan alone": manhattan} | fewer)
         out.value = canvas.svg()
 
     def build_button(name: str) -> widgets.Button:
@@ -435,7 +443,7 @@ def schaeffer_table(ours: Mapping[str, int]) -> Picture:
 
     rows = [[name, *figures(his), *figures(ours[key])] for key, (name, his) in METHODS.items()]
     header, canvas = ["", "Schaeffer's nodes", "times fewer", "our nodes", "times fewer"], Canvas()
-    draw_table(canvas.panel(1, 1), header, rows)
+    _draw_table(canvas.panel(1, 1), header, rows)
     return Picture(canvas)
 
 

@@ -22,7 +22,7 @@ from aisearch.views.draw.canvas import Canvas, entitle, marker_style, measure, r
 from aisearch.views.draw.figures import Plot, figure
 from aisearch.views.draw.palette import INK, LINE, MUTED, SERIES
 from aisearch.views.draw.routes import ENDS, SEARCHED, has_map, is_labelled, route_drawing, searched
-from aisearch.views.lessons.scoreboards import HEADLINE_HEIGHT, draw_headline
+from aisearch.views.lessons.readouts import STATS_ROW, show_stats
 from aisearch.views.lessons.trade_offs import (
     PATIENCE,
     WeightControl,
@@ -174,12 +174,12 @@ class WeightExplorer(View):
     def _still_parts(self) -> tuple[Canvas, "Scene", Axes]:
         canvas = Canvas()
         scene = Scene(self.sweep, canvas, canvas, canvas)
-        return canvas, scene, canvas.panel(PANEL, HEADLINE_HEIGHT)
+        return canvas, scene, canvas.panel(PANEL, STATS_ROW)
 
     def _one_figure(self) -> Canvas:
         (canvas, scene, headline), weight = self._still_parts, self.weight.slider.value
         scene.show(weight)
-        draw_headline(headline, self.sweep.numbers(weight))
+        show_stats(headline, self.sweep.numbers(weight))
         canvas.say(self.sweep.verdict(weight))
         return canvas
 

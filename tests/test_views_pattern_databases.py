@@ -5,14 +5,11 @@ from itertools import combinations
 
 import numpy as np
 import pytest
+from shown import words
 
 from aisearch import SlidingPuzzle, astar, examples, ida_star, max_of, pattern_db, views
 from aisearch.heuristics.table_cache import cached_tables, clear_cache
-from aisearch.views.lessons.korf import METHODS
-
-
-def words(html):
-    return " ".join(re.sub(r"<[^>]*>", " ", html).split())
+from aisearch.views.lessons.pattern_databases import METHODS
 
 
 def test_explorer_splits_the_states_as_tiles_are_added():
@@ -29,7 +26,9 @@ def test_explorer_splits_the_states_as_tiles_are_added():
 
 
 def test_abstract_space_draws_every_board_or_refuses():
-    assert views.draw_abstract_space(SlidingPuzzle("123/45_"), [1]).html.count("<g ") == 30
+    (ax,) = views.draw_abstract_space(SlidingPuzzle("123/45_"), [1]).figure.axes
+    assert [text.get_text() for text in ax.texts].count("1") == 30 + 1  # and a column's number
+    assert len(ax.collections[0].get_segments()) == 7 * 5  # pairs of cells × tile 1's other cells
     with pytest.raises(ValueError, match="too many"):
         views.draw_abstract_space(SlidingPuzzle("123/456/78_"), [1, 2])
 
@@ -53,7 +52,7 @@ def test_picker_bears_out_the_lesson():
     assert "the blank and tiles 1, 2, 3:" in far
     assert count(far, "entries") == 9 * 8 * 7 * 6
     assert "22.0 mean h" in pick("12345678")  # the 8-puzzle's mean distance is 21.97
-    assert pick("") == "Choose at least one tile."
+    assert pick("").count("Choose a tile.") == 1
 
 
 def test_each_move_is_in_one_group():
@@ -96,6 +95,20 @@ def test_solver_is_optimal_and_builds_nothing_large_unasked():
     view.control("Board").value = 100
     assert "54 moves" in words(view.html())
     assert sum(cached_tables().values()) - sum(before.values()) < 20e6
+
+
+def test_a_stopped_solve_says_so(monkeypatch):
+    def interrupted(*_):
+        raise KeyboardInterrupt
+
+    view = views.korf_solver()
+    monkeypatch.setattr("aisearch.views.lessons.pattern_databases.ida_star", interrupted)
+    view.control("Board").value = 1
+    assert "Stopped." in view.html() and "Solving" not in view.html()
+    monkeypatch.setattr("aisearch.views.lessons.pattern_databases.pattern_db", interrupted)
+    view.controls()[2].click()
+    assert "Stopped." in view.html() and "Building" not in view.html()
+    assert "fringe" not in view.control("Database").options
 
 
 def test_space_time_plot_fits_the_slope():

@@ -1,0 +1,160 @@
+"""The views of lesson 6."""
+
+import math
+
+import numpy as np
+import pytest
+from shown import words
+
+from aisearch import GridMap, astar, examples, ida_star, iterative_deepening, views, watch
+from aisearch.views.lessons.ida_star import passes
+
+
+def cup():
+    free = np.ones((7, 9), dtype=bool)
+    free[1:6, 5] = False
+    return GridMap(free, moves=4).route((3, 3), (3, 7))
+
+
+@pytest.mark.parametrize("problem", [cup, examples.romania])
+def test_contours_agree_with_the_iterations(problem):
+    result = ida_star(problem(), trace=True)
+    done, view = passes(result), views.ida_contours(result)
+    assert [(p.bound, p.expanded.total()) for p in done] == [i[:2] for i in result.iterations]
+    assert [p.next_bound for p in done[:-1]] == [p.bound for p in done[1:]]
+    assert done[-1].path == result.path
+    view.control("Iteration").value = 1
+    assert "lies no goal" in words(view.html())
+    view.control("Iteration").value = len(done)
+    assert f"at cost {result.cost:g}" in words(view.html())
+
+
+def test_one_of_a_thing_has_no_plural():
+    view = views.ida_contours(ida_star(examples.romania(), trace=True))
+    view.control("Iteration").value = 1
+    assert "1 state expanded 1 expansion 1 in all" in words(view.html())
+    assert "1 iteration " in words(views.wida_explorer(examples.romania("Giurgiu")).html())
+
+
+def test_the_outline_is_the_edge_of_what_was_expanded():
+    view = views.ida_contours(ida_star(cup(), trace=True))
+    view.control("Iteration").value = 1
+    (outline,) = (line for line in view.figure.axes[1].lines if line.get_linewidth() == 3.5)
+    corners = {tuple(xy) for xy in outline.get_xydata().tolist() if not math.isnan(xy[0])}
+    assert corners == {(x, y) for x in (2.5, 3.5, 4.5) for y in (2.5, 3.5)}
+
+
+def test_plain_iterative_deepening_is_told_by_depth():
+    view = views.ida_contours(iterative_deepening(examples.romania(), trace=True))
+    view.control("Iteration").value = 2
+    assert "next bound is 2, the least depth" in words(view.html())
+    view.control("Iteration").value = 4
+    assert "at cost 450" in words(view.html())
+
+
+def my_ida_star(problem, h):
+    def search(path, g, bound):
+        if g + h(path[-1]) > bound or problem.is_goal(path[-1]):
+            return g + h(path[-1]), path
+        moves = [move for move in problem.successors(path[-1]) if move[1] not in path]
+        least = math.inf, path
+        for _, child, cost in moves:
+            least = min(least, search([*path, child], g + cost, bound))
+            if least[0] <= bound:
+                break
+        return least
+
+    bound, (f, path) = 0, (h(problem.initial), None)
+    while f > bound:
+        bound = f
+        f, path = search([problem.initial], 0, bound)
+    return path
+
+
+@pytest.mark.parametrize("problem", [cup, examples.romania])
+def test_a_students_contours_are_the_same_as_ours(problem):
+    mine, ours = watch(my_ida_star, problem()), ida_star(problem(), trace=True)
+    assert [p.expanded for p in passes(mine)] == [p.expanded for p in passes(ours)]
+    view = views.ida_contours(mine)
+    view.control("Iteration").value = 1
+    assert "began again" in words(view.html()) and "bound" not in words(view.html())
+    view.control("Iteration").value = len(ours.iterations)
+    assert mine.trace.ending in words(view.html())
+
+
+def test_contours_open_on_a_students_crash():
+    assert "ZeroDivisionError" in views.ida_contours(watch(lambda problem: 1 / 0, cup())).html()
+
+
+def test_the_best_under_a_bound_is_the_optimum_whatever_h_is():
+    view = views.try_bounds(examples.overestimate())
+    view.control("Bound").value = 5
+    assert "at cost 5. That is not the best, 4" in words(view.html())
+
+
+def test_a_bound_too_high_returns_a_worse_route():
+    view = views.try_bounds(examples.romania())
+    for bound, told in [(417, "next bound is 418"), (574, "cost 418"), (759, "575. That is not")]:
+        view.control("Bound").value = bound
+        assert told in words(view.html())
+
+
+def test_the_weight_slider_shows_that_weight_s_search():
+    puzzle = examples.hardest_eight_puzzles()[0]
+    view = views.wida_explorer(puzzle, puzzle.manhattan)
+    for weight in 3, 10, 2.2:
+        view.control("or type").value = str(weight)
+        result, shown = ida_star(puzzle, puzzle.manhattan, weight), words(view.html())
+        assert f"{result.generated:,} nodes generated" in shown
+        assert f"{result.cost} cost {result.cost / 31 - 1:.1%} above the optimum" in shown
+
+
+def test_the_weight_slider_calls_nothing_optimal_under_an_unknown_h():
+    view = views.wida_explorer(examples.overestimate())
+    view.control("W").value = 1
+    assert "5 cost not known the optimum" in words(view.html())
+    assert "optimal" not in view.html()
+
+
+def test_memory_grows_for_astar_and_is_plotted():
+    runs = [views.peak_memory(astar, examples.korf100()[0], max_stored=n) for n in (500, 5000)]
+    assert not runs[1][0].solved
+    assert runs[1][1] > 3 * runs[0][1]
+    assert list(views.plot_memory(runs).axes[0].lines[0].get_ydata()) == [mb for _, mb in runs]
+
+
+def test_iterations_are_plotted():
+    line = views.plot_iterations(ida_star(examples.romania())).axes[0].lines[0]
+    assert list(line.get_xdata()) == [366, 393, 413, 415, 417, 418]
+
+
+def test_the_wrong_kind_of_input_is_named():
+    with pytest.raises(ValueError, match="trace=True"):
+        views.ida_contours(ida_star(examples.romania()))
+    with pytest.raises(ValueError, match="small graph"):
+        views.try_bounds(examples.eight_puzzle())
+    with pytest.raises(ValueError, match="ida_star"):
+        views.plot_iterations(astar(examples.romania()))
+    with pytest.raises(ValueError, match="needs a search"):
+        views.peak_memory(None)
+    with pytest.raises(ValueError, match="peak_memory returns"):
+        views.plot_memory("x")
+
+
+def test_slow_weights_are_marked_as_stopped(monkeypatch):
+    def slow_below_two(problem, h, weight, timeout):
+        return ida_star(problem, h, weight, max_expanded=10 if weight < 2 else None)
+
+    monkeypatch.setattr("aisearch.views.lessons.ida_star.ida_star", slow_below_two)
+    view = views.wida_explorer(examples.hardest_eight_puzzles()[0])
+    assert "It was stopped after" in words(view.html())
+    view.control("W").value = 3
+    assert words(view.html()).count("stopped") == 2 * 7 and "not known" in view.html()
+
+
+def test_the_route_through_fagaras_fits_from_450_but_is_not_tried_first():
+    view = views.try_bounds(examples.romania())
+    view.control("Bound").value = 450
+    assert "cost 418" in words(view.html())
+    view.control("Bound").value = 575
+    assert "cost 575" in words(view.html())
