@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 pytestmark = browser.IN_BROWSER
 
-SMALL_PRINT = '<svg width="100" height="50" viewBox="0 0 200 100"><text y="50" font-size="16">tiny</text></svg>'
+SMALL_PRINT = '<svg width="100" viewBox="0 0 200 99"><text y="50" font-size="16">tiny</text></svg>'
 
 
 def test_the_w_explorer_follows_its_controls_and_fits_a_projector(lab):
