@@ -26,7 +26,8 @@ class WeightControl:
         self.box = widgets.Text(
             weight_text(weight), description="or type", continuous_update=False, **tight
         )
-        self.slider.layout.flex, self.box.layout.width = "1 1 auto", "140px"
+        self.slider.layout.flex = "1 1 auto"
+        self.box.layout = {"width": "140px", "margin": "2px 2px 2px 16px"}
         self.widget = widgets.HBox([self.slider, self.box], layout={"max_width": "910px"})
 
     def connect(self, view: View, add: Callable[[float], object]) -> None:
