@@ -16,6 +16,7 @@ from matplotlib.axes import Axes
 
 from aisearch import examples
 from aisearch.compiled.tables.index import UNREACHED
+from aisearch.compiled.tables.symmetry import reflect, reflections, upright
 from aisearch.domains.tiles import SlidingPuzzle
 from aisearch.heuristics.abstraction import (
     BLANK,
@@ -27,7 +28,6 @@ from aisearch.heuristics.abstraction import (
 )
 from aisearch.heuristics.combine import max_of
 from aisearch.heuristics.pattern_databases import additive_pdb, checked_groups, pattern_db
-from aisearch.heuristics.symmetry import reflect, reflections, upright
 from aisearch.search.heuristic import ZERO, Heuristic
 from aisearch.search.ida_star import ida_star
 from aisearch.search.problem import State
