@@ -2,11 +2,22 @@
 
 import math
 
+import networkx as nx
 import numpy as np
 import pytest
 from shown import words
 
-from aisearch import GridMap, astar, examples, ida_star, iterative_deepening, views, watch
+from aisearch import (
+    GraphMap,
+    GridMap,
+    SlidingPuzzle,
+    astar,
+    examples,
+    ida_star,
+    iterative_deepening,
+    views,
+    watch,
+)
 from aisearch.views.lessons.ida_star import passes
 
 
@@ -100,17 +111,19 @@ def test_a_bound_too_high_returns_a_worse_route():
 
 
 def test_the_weight_slider_shows_that_weight_s_search():
-    puzzle = examples.hardest_eight_puzzles()[0]
-    view = views.wida_explorer(puzzle, puzzle.manhattan)
+    puzzle = SlidingPuzzle("541/8_2/763")
+    view, optimum = views.wida_explorer(puzzle, puzzle.manhattan), astar(puzzle).cost
     for weight in 3, 10, 2.2:
         view.control("or type").value = str(weight)
         result, shown = ida_star(puzzle, puzzle.manhattan, weight), words(view.html())
         assert f"{result.generated:,} nodes generated" in shown
-        assert f"{result.cost} cost {result.cost / 31 - 1:.1%} above the optimum" in shown
+        assert f"{result.cost} cost {result.cost / optimum - 1:.1%} above the optimum" in shown
 
 
 def test_the_weight_slider_calls_nothing_optimal_under_an_unknown_h():
-    view = views.wida_explorer(examples.overestimate())
+    graph = nx.DiGraph([("S", "G", {"weight": 5}), ("S", "A"), ("A", "G")])
+    nx.set_edge_attributes(graph, {("S", "A"): 1, ("A", "G"): 3}, "weight")
+    view = views.wida_explorer(GraphMap(graph).route("S", "G"), {"S": 0, "A": 6, "G": 0})
     view.control("W").value = 1
     assert "5 cost not known the optimum" in words(view.html())
     assert "optimal" not in view.html()
@@ -146,7 +159,7 @@ def test_slow_weights_are_marked_as_stopped(monkeypatch):
         return ida_star(problem, h, weight, max_expanded=10 if weight < 2 else None)
 
     monkeypatch.setattr("aisearch.views.lessons.ida_star.ida_star", slow_below_two)
-    view = views.wida_explorer(examples.hardest_eight_puzzles()[0])
+    view = views.wida_explorer(SlidingPuzzle("541/8_2/763"))
     assert "It was stopped after" in words(view.html())
     view.control("W").value = 3
     assert words(view.html()).count("stopped") == 2 * 7 and "not known" in view.html()

@@ -9,7 +9,7 @@ from shown import words
 
 from aisearch import SlidingPuzzle, astar, examples, ida_star, max_of, pattern_db, views
 from aisearch.heuristics.table_cache import cached_tables, clear_cache
-from aisearch.views.lessons.pattern_databases import METHODS
+from aisearch.views.lessons.pattern_databases import METHODS, _boards_at
 
 
 def test_explorer_splits_the_states_as_tiles_are_added():
@@ -48,7 +48,10 @@ def test_picker_bears_out_the_lesson():
     assert count(far) < count(far, "nodes with Manhattan") < count(pick("568")) < count(pick("12"))
     mirrored, manhattan = pick("147"), count(far, "nodes with Manhattan")
     assert "16.0 mean h" in far and "16.0 mean h" in mirrored and count(mirrored) > manhattan
-    assert sum(count(pick(four)) < manhattan for four in combinations("12345678", 4)) == 66
+    puzzle = SlidingPuzzle("123/456/78_")
+    boards = _boards_at(20, pattern_db(puzzle, puzzle.goal, symmetry=False), puzzle)
+    fours = (pattern_db(puzzle, four, symmetry=False) for four in combinations(range(1, 9), 4))
+    assert sum(sum(ida_star(b, h).generated for b in boards) < manhattan for h in fours) == 66
     assert "the blank and tiles 1, 2, 3:" in far
     assert count(far, "entries") == 9 * 8 * 7 * 6
     assert "22.0 mean h" in pick("12345678")  # the 8-puzzle's mean distance is 21.97
@@ -103,10 +106,12 @@ def test_a_stopped_solve_says_so(monkeypatch):
 
     view = views.korf_solver()
     monkeypatch.setattr("aisearch.views.lessons.pattern_databases.ida_star", interrupted)
-    view.control("Board").value = 1
+    with pytest.raises(KeyboardInterrupt):
+        view.control("Board").value = 1
     assert "Stopped." in view.html() and "Solving" not in view.html()
     monkeypatch.setattr("aisearch.views.lessons.pattern_databases.pattern_db", interrupted)
-    view.controls()[2].click()
+    with pytest.raises(KeyboardInterrupt):
+        view.controls()[2].click()
     assert "Stopped." in view.html() and "Building" not in view.html()
     assert "fringe" not in view.control("Database").options
 

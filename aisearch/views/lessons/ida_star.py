@@ -177,7 +177,7 @@ class Contours:
         if drawing is None or isinstance(drawing, RasterDrawing):
             raise ValueError("This view needs a small graph, or a grid of up to 36 × 65 cells.")
         self.drawing, self.ends = drawing, (route.initial, getattr(route, "goal", None))
-        looks = {"scalex": False, "scaley": False, "clip_on": False, "zorder": 2.5}
+        looks: Any = {"scalex": False, "scaley": False, "clip_on": False, "zorder": 2.5}
         (self._earlier,) = ax.plot([], [], color=INK, linewidth=1.2, **looks)
         (self._latest,) = ax.plot([], [], color=INK, linewidth=3.5, **looks)
         cut = {"dropped": "cut off"} if cuts else {}

@@ -28,6 +28,7 @@ from aisearch.heuristics.abstraction import (
 )
 from aisearch.heuristics.combine import max_of
 from aisearch.heuristics.pattern_databases import additive_pdb, checked_groups, pattern_db
+from aisearch.heuristics.tile_tables import Patterns
 from aisearch.search.heuristic import ZERO, Heuristic
 from aisearch.search.ida_star import ida_star
 from aisearch.search.problem import State
@@ -195,7 +196,8 @@ class SpacePanel:
     def __init__(self, canvas: Canvas, height: float) -> None:
         canvas.row()
         self.ax, self.card = canvas.panel(720, height + 34, "A puzzle"), canvas.panel(1, 1)
-        self.height, self.space = height, None
+        self.height = height
+        self.space: Space | None = None
 
     def show(self, space: Space, card: Card, alike: Sequence[State] = ()) -> None:
         if space is not self.space:
@@ -212,7 +214,7 @@ class SpacePanel:
         nx.draw_networkx_edges(
             space.graph, points, edge_color=FAINT, arrows=False, ax=ax, hide_ticks=False
         )
-        looks = [
+        looks: list[Any] = [
             {"linestyle": "none", "marker": "o", "markersize": 2.5, "color": MUTED},
             {"color": LINE["path"], "linewidth": 3},
             marker_style("group0") | {"markersize": 9},
@@ -258,7 +260,7 @@ def pattern_picker() -> View:
             h = pattern_db(puzzle, tiles, symmetry=False)
             shares, nodes = _shares(h), _nodes(boards, h)
         return shares, {
-            "entries": h.form.specs[0].entries,
+            "entries": _tables(h).specs[0].entries,
             "mean h": f"{shares @ moves:.1f}",
             "nodes generated": nodes,
             **saving(nodes, blind, "node", "with no heuristic"),
@@ -293,9 +295,14 @@ def _nodes(boards: list[SlidingPuzzle], h: Heuristic) -> int:
     return sum(ida_star(board, h).generated for board in boards)
 
 
+def _tables(h: Heuristic) -> Patterns:
+    assert isinstance(h.form, Patterns)
+    return h.form
+
+
 def _shares(h: Heuristic) -> np.ndarray:
     """The share of the table's entries that hold each value."""
-    (entries,) = h.form.tables
+    (entries,) = _tables(h).tables
     counts = np.bincount(entries[entries != UNREACHED], minlength=32)
     return counts / counts.sum()
 
@@ -324,7 +331,7 @@ def _listed(tiles: Collection[int]) -> str:
 
 def symmetry_explorer(puzzle: SlidingPuzzle, tiles: Iterable[int]) -> View:
     """Each look-up that symmetry gives in one pattern database, with its penalty."""
-    patterns = pattern_db(puzzle, tiles).form
+    patterns = _tables(pattern_db(puzzle, tiles))
     goal, values = upright(puzzle.shape, puzzle.goal), patterns.values(puzzle.initial)
     own = patterns.views[0].groups[0]
     names = [REFLECTIONS[reflections(puzzle.shape).index(view.cells)] for view in patterns.views]
@@ -338,7 +345,7 @@ def symmetry_explorer(puzzle: SlidingPuzzle, tiles: Iterable[int]) -> View:
     canvas.row()
     table = canvas.panel(1, 1, f"h is the greatest of these lower bounds: {max(values)}.")
     width = _draw_table(table, ["look-up", "entry", "penalty", "lower bound"], sums)
-    highlight = tile(table, 0, 0, width, ROW_HEIGHT, "current")
+    highlight: Any = tile(table, 0, 0, width, ROW_HEIGHT, "current")
 
     def show() -> None:
         cells, (seen,), _ = patterns.views[slider.value - 1]
@@ -364,13 +371,14 @@ def symmetry_explorer(puzzle: SlidingPuzzle, tiles: Iterable[int]) -> View:
 
 def _draw_table(ax: Axes, header: Sequence[str], rows: Sequence[Sequence[Any]]) -> float:
     """Names in the first column, and numbers in the others. Returns the width."""
-    x = 0.0
-    for number, column in enumerate(zip(header, *rows, strict=True)):
-        width = max(measure(str(cell), 14, True) for cell in column) + 24
-        place, side = (x + width - 8, "right") if number else (8, "left")
-        for line, cell in enumerate(column):
-            write(ax, place, (line + 0.5) * ROW_HEIGHT, cell, 14, ha=side, bold=not line)
-        x += width
+    columns = zip(header, *rows, strict=True)
+    rights = np.cumsum([max(measure(str(c), 14, True) for c in column) + 24 for column in columns])
+    for line, (name, *numbers) in enumerate([header, *rows]):
+        y = (line + 0.5) * ROW_HEIGHT
+        write(ax, 8, y, name, 14, ha="left", bold=not line)
+        for x, number in zip(rights[1:], numbers, strict=True):
+            write(ax, x - 8, y, number, 14, ha="right", bold=not line)
+    x = float(rights[-1])
     ax.hlines([ROW_HEIGHT * (n + 1) for n in range(len(rows))], 0, x, FAINT, linewidth=0.8)
     claim(ax, x, (len(rows) + 1) * ROW_HEIGHT)
     return x
@@ -388,7 +396,7 @@ def korf_solver() -> View:
         puzzle = puzzles[instance.value - 1]
         with view.busy("Solving…"):
             database = _database(puzzle, preset.value)
-            h = database if database.form.additive else max_of(database, puzzle.manhattan)
+            h = database if _tables(database).additive else max_of(database, puzzle.manhattan)
             result = ida_star(puzzle, h)
         manhattan = int(published[instance.value - 1]["nodes_generated"])
         numbers = {
@@ -398,7 +406,7 @@ def korf_solver() -> View:
             "millisecond(s)": math.ceil(1000 * result.seconds),
         }
         ends = {f"board {instance.value}": puzzle.initial, f"goal: {preset.value}": puzzle.goal}
-        draw_cards(boards, puzzle, _cards(ends, *database.form.views[0].groups), 36)
+        draw_cards(boards, puzzle, _cards(ends, *_tables(database).views[0].groups), 36)
         fewer = saving(result.generated, manhattan, "node", "Manhattan")
         show_stats(headline, numbers, {"nodes with Manhattan alone": manhattan} | fewer)
         out.value = canvas.svg()

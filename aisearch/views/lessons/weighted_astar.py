@@ -233,7 +233,8 @@ class Scene:
             while any(abs(x - x2) < half + other and abs(y - y2) < 13 for x2, y2, other in taken):
                 y += 14  # above any name that is in the way
             taken.append((x, y, half))
-            write(ax, *ax.transData.inverted().transform((x, y)), name, halo=True)
+            x, y = ax.transData.inverted().transform((x, y))
+            write(ax, x, y, name, halo=True)
         (self._dot,) = ax.plot([], [], markersize=14, zorder=5, **marker_style("current"))
 
 
