@@ -54,13 +54,9 @@ def steps(name, result, target):
 def weights(name, route):
     astar(route)  # loads the kernel
     view = opened(f"W explorer, {name}", lambda: views.weight_explorer(route))
-
-    def search_and_show(weight):
-        view.runs[weight] = view.search(weight)
-        view.slider.value = weight
-
-    report(f"W explorer, {name}: a move", moves(view.slider, view.runs), 50)
-    report("the same with its search and picture", milliseconds(search_and_show, view.runs), 50)
+    slider, box = view.control("W"), view.control("or type")
+    report(f"W explorer, {name}: a move", moves(slider, dict(slider.options).values()), 50)
+    report("the same for a typed W, with its search", moves(box, ["1.05", "1.19", "2.2"]))
 
 
 def main():

@@ -45,8 +45,8 @@ def test_picker_bears_out_the_lesson():
         return int(re.search(rf"([\d,]+) {name}", shown)[1].replace(",", ""))
 
     far = pick("123")
-    assert count(far) < count(far, "nodes with Manhattan") < count(pick("568")) < count(pick("12"))
-    mirrored, manhattan = pick("147"), count(far, "nodes with Manhattan")
+    assert count(far) < count(far, "with Manhattan") < count(pick("568")) < count(pick("12"))
+    mirrored, manhattan = pick("147"), count(far, "with Manhattan")
     assert "16.0 mean h" in far and "16.0 mean h" in mirrored and count(mirrored) > manhattan
     puzzle = SlidingPuzzle("123/456/78_")
     boards = _boards_at(20, pattern_db(puzzle, puzzle.goal, symmetry=False), puzzle)

@@ -33,6 +33,7 @@ from aisearch.views.lessons.trade_offs import (
     cost_text,
     loss,
     saving,
+    tally,
     weight_text,
 )
 from aisearch.views.steps.player import Player
@@ -125,7 +126,7 @@ def ida_contours(result: Result) -> View:
             "in all so far": sum(work[: player.value]),
         }
         bound = {} if now.bound is None else {"bound": number_text(now.bound)}
-        show_stats(headline, bound | numbers)
+        show_stats(headline, bound | tally(numbers))
         contours.show(done[: player.value])
         canvas.say(ending if ending and now is done[-1] else now.outcome(measure), lines=2)
         out.value = canvas.svg()
@@ -311,8 +312,9 @@ def wida_explorer(problem: Problem, h: HeuristicLike = None) -> View:
     def show() -> None:
         weight = control.slider.value
         result, name = results[weight], f"W = {weight_text(weight)}"
-        numbers: dict[str, Any] = {"node(s) generated": result.generated}
-        numbers["iteration(s)"] = len(result.iterations)
+        numbers = tally(
+            {"node(s) generated": result.generated, "iteration(s)": len(result.iterations)}
+        )
         words = f"{name} is plain IDA*." if weight == 1 else f"WIDA* with {name}."
         if result:
             numbers |= {"cost": cost_text(result.cost)} | loss(result.cost, optimum)

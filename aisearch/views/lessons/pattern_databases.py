@@ -49,7 +49,7 @@ from aisearch.views.draw.figures import Plot, figure
 from aisearch.views.draw.palette import FAINT, FILL, LINE, MUTED
 from aisearch.views.draw.states import Card, draw_board, draw_cards
 from aisearch.views.lessons.readouts import STATS_ROW, show_stats
-from aisearch.views.lessons.trade_offs import saving
+from aisearch.views.lessons.trade_offs import saving, tally
 from aisearch.views.markup import Picture
 
 MOST_BOARDS = 120
@@ -255,17 +255,13 @@ def pattern_picker() -> View:
     canvas.key({"group0": "the table's values", "dropped": "the true distances, h*"})
 
     @cache
-    def report(tiles: tuple[int, ...]) -> tuple[np.ndarray, dict[str, Any]]:
+    def report(tiles: tuple[int, ...]) -> tuple[np.ndarray, dict[str, str]]:
         with view.busy("Building and searching…"):
             h = pattern_db(puzzle, tiles, symmetry=False)
             shares, nodes = _shares(h), _nodes(boards, h)
-        return shares, {
-            "entries": _tables(h).specs[0].entries,
-            "mean h": f"{shares @ moves:.1f}",
-            "nodes generated": nodes,
-            **saving(nodes, blind, "node", "with no heuristic"),
-            "nodes with Manhattan": manhattan,
-        }
+        size = {"entries": _tables(h).specs[0].entries, "mean h": round(float(shares @ moves), 1)}
+        work = tally(size | {"nodes generated": nodes, "with Manhattan": manhattan})
+        return shares, work | saving(nodes, blind, "node", "with no heuristic")
 
     def show() -> None:
         tiles = _pressed(buttons)
@@ -408,7 +404,7 @@ def korf_solver() -> View:
         ends = {f"board {instance.value}": puzzle.initial, f"goal: {preset.value}": puzzle.goal}
         draw_cards(boards, puzzle, _cards(ends, *_tables(database).views[0].groups), 36)
         fewer = saving(result.generated, manhattan, "node", "Manhattan")
-        show_stats(headline, numbers, {"nodes with Manhattan alone": manhattan} | fewer)
+        show_stats(headline, tally(numbers), tally({"with Manhattan alone": manhattan}) | fewer)
         out.value = canvas.svg()
 
     def build_button(name: str) -> widgets.Button:

@@ -1,7 +1,7 @@
-"""What the two weighted searches' views share: the control for W, and the words for a saving."""
+"""What the views of lessons 5 to 7 share: the control for W, and the words for work and cost."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import ipywidgets as widgets
@@ -96,6 +96,14 @@ def loss(cost: float, optimum: float | None) -> dict[str, str]:
         return {"no path is cheaper": "optimal"}
     excess = float(cost / optimum - 1) if optimum else math.inf
     return {"above the optimum": f"{excess:.1%}" if excess >= 0.001 else "< 0.1%"}
+
+
+def tally(counts: Mapping[str, float]) -> dict[str, str]:
+    """
+    >>> tally({"move(s)": 1, "node(s)": 1200})
+    {'move': '1', 'nodes': '1,200'}
+    """
+    return {name.replace("(s)", "s" * (n != 1)): f"{n:,}" for name, n in counts.items()}
 
 
 def cost_text(cost: float) -> str:
