@@ -141,7 +141,9 @@ def test_table_and_plot_refuse_bad_input(junk):
 
 
 def test_schaeffer_s_best_is_1707_times_fewer():
-    shown = words(views.schaeffer_table({key: his or 1 for key, (_, his) in METHODS.items()}).html)
+    shown = words(
+        views.schaeffer_table({key: np.int64(his or 1) for key, (_, his) in METHODS.items()}).html
+    )
     assert "21,261,747 1,707" in shown
 
 

@@ -29,7 +29,7 @@ from aisearch.heuristics.abstraction import (
 from aisearch.heuristics.combine import max_of
 from aisearch.heuristics.pattern_databases import additive_pdb, checked_groups, pattern_db
 from aisearch.heuristics.tile_tables import Patterns
-from aisearch.search.heuristic import ZERO, Heuristic
+from aisearch.search.heuristic import Heuristic
 from aisearch.search.ida_star import ida_star
 from aisearch.search.problem import State
 from aisearch.search.result import Result
@@ -244,7 +244,7 @@ def pattern_picker() -> View:
     puzzle, canvas, out = SlidingPuzzle("123/456/78_"), Canvas(), widgets.HTML()
     exact = pattern_db(puzzle, puzzle.goal, symmetry=False)
     boards, truth = _boards_at(20, exact, puzzle), _shares(exact)
-    blind, manhattan = _nodes(boards, ZERO), _nodes(boards, puzzle.manhattan)
+    manhattan = _nodes(boards, puzzle.manhattan)
     buttons, headline = _tile_buttons(puzzle, chosen={1, 2}), canvas.panel(740, STATS_ROW)
     ax, moves = canvas.chart(740, 250, "moves", "share of the entries"), np.arange(len(truth))
     ax.bar(moves, truth, 0.9, color=FILL["dropped"], edgecolor=LINE["dropped"])
@@ -261,7 +261,7 @@ def pattern_picker() -> View:
             shares, nodes = _shares(h), _nodes(boards, h)
         size = {"entries": _tables(h).specs[0].entries, "mean h": round(float(shares @ moves), 1)}
         work = tally(size | {"nodes generated": nodes, "with Manhattan": manhattan})
-        return shares, work | saving(nodes, blind, "node", "with no heuristic")
+        return shares, work | saving(nodes, manhattan, "node", "Manhattan")
 
     def show() -> None:
         tiles = _pressed(buttons)
@@ -443,7 +443,7 @@ def schaeffer_table(ours: Mapping[str, int]) -> Picture:
         if nodes is None:
             return ["", ""]
         factor = METHODS["manhattan"][1] / nodes
-        return [f"{nodes:,}", f"{factor:,.{int(factor < 100)}f}" * (factor != 1)]
+        return [f"{nodes:,}", "" if factor == 1 else f"{factor:,.{int(factor < 100)}f}"]
 
     rows = [[name, *figures(his), *figures(ours[key])] for key, (name, his) in METHODS.items()]
     header, canvas = ["", "Schaeffer's nodes", "times fewer", "our nodes", "times fewer"], Canvas()
