@@ -8,6 +8,7 @@ from pathlib import Path
 
 from aisearch.course import lab
 from aisearch.exercises.grading import command as grade
+from aisearch.exercises.homework import command as homework
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -62,6 +63,8 @@ def _parser() -> argparse.ArgumentParser:
     export.add_argument("notebooks", nargs="*", type=Path, help="the course, if none is named")
     export.add_argument("-o", "--output", type=Path, required=True, metavar="FOLDER")
     export.set_defaults(run=_export)
+
+    homework.add_arguments(commands.add_parser("homework", help="write and release a homework"))
 
     grading = commands.add_parser("grade", help="grade a class's notebooks")
     grade.add_arguments(grading)

@@ -4,6 +4,7 @@ from .checking import hint as hint
 from .checking import score as score
 from .exams import ExamProblem as ExamProblem
 from .exams import exam_problem as exam_problem
+from .homework.assignment import Homework as Homework
 from .judges.lineups import lineup as lineup
 from .mistake import Instance as Instance
 from .mistake import Mistake as Mistake

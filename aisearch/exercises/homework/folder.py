@@ -1,0 +1,114 @@
+"""A homework's folder as the grader sees it: who was issued which question."""
+
+import json
+import runpy
+import sys
+import traceback
+from dataclasses import dataclass, replace
+from pathlib import Path
+from random import Random
+from typing import Any
+
+from aisearch.exercises.grading.roster import squashed
+from aisearch.exercises.graphs import Digraph
+from aisearch.exercises.homework.assignment import EXERCISES, ISSUED, Homework
+from aisearch.exercises.homework.tracing import Tracing
+from aisearch.exercises.mistake import Mistake
+from aisearch.exercises.registry import Exercise
+
+
+@dataclass
+class Released:
+    """Marks come from the questions as they were issued, and not from drawing them again."""
+
+    homework: Homework
+    issued: dict[str, Any]
+
+    @property
+    def name(self) -> str:
+        return self.homework.folder.name
+
+    @property
+    def exercises(self) -> list[Exercise]:
+        return self.homework.exercises
+
+    @property
+    def people(self) -> dict[str, str]:
+        """The name for each id. With no roster, everyone's questions are under the id ""."""
+        return {key: each["name"] for key, each in self.issued["students"].items() if key}
+
+    def student_files(self) -> dict[str, bytes]:
+        return self.homework.files | {EXERCISES: self.issued["checks"].encode()}
+
+    def cells(self) -> list[str]:
+        return list(self.issued["cells"])
+
+    def recipient(self, id: str, name: str) -> str:
+        """The id that a student had at release. Moodle's numbers are not the school's."""
+        people = self.people
+        namesakes = [key for key, other in people.items() if _words(other) == _words(name)]
+        if not people:
+            return ""
+        if id in (namesakes or people):
+            return id
+        if len(namesakes) == 1:
+            return namesakes[0]
+        who = (
+            f"{len(namesakes)} students of this name" if namesakes else "nobody of this name or id"
+        )
+        raise LookupError(f"The homework was issued to {who}, so work by hand is not marked.")
+
+    def exercises_for(self, key: str | None) -> list[Exercise]:
+        def own(asked: Exercise) -> Exercise:
+            if key is None:
+                return replace(asked, judge=_not_issued)
+            search, graph = self.issued["students"][key]["questions"][asked.name]
+            return replace(asked, judge=Tracing(search, Digraph(**graph)).judge)
+
+        return [own(e) if e.name in self.homework.tracings else e for e in self.exercises]
+
+    def issue_note(self, key: str | None, metadata: Any) -> str:
+        """A notebook's own word is never taken for who wrote it."""
+        stamp = metadata.get("aisearch") if isinstance(metadata, dict) else None
+        to = str(stamp.get("issued_to")) if isinstance(stamp, dict) else ""
+        other = to != key and self.people.get(to)
+        return f"This notebook was issued to {other} ({to})." if other else ""
+
+
+def load_homework(folder: Path) -> Released:
+    homework = run_exercises(folder)
+    if not (folder / ISSUED).exists():
+        raise ValueError(f"{folder} has not been released: there is no {ISSUED} in it.")
+    issued = json.loads((folder / ISSUED).read_bytes())
+    for student in issued["students"].values():
+        if missing := homework.tracings.keys() - student["questions"].keys():
+            raise ValueError(f"The question {min(missing)} has not been released.")
+    return Released(homework, issued)
+
+
+def run_exercises(folder: Path) -> Homework:
+    """Run the teacher's file, which may import those beside it."""
+    file = folder.resolve() / EXERCISES
+    if not file.is_file():
+        raise ValueError(f"{folder} has no {EXERCISES}. Start with: aisearch homework new FOLDER")
+    if str(file.parent) not in sys.path:
+        sys.path.insert(0, str(file.parent))
+    try:
+        homework = runpy.run_path(str(file)).get("homework")
+    except Exception as error:
+        stack = traceback.extract_tb(error.__traceback__)
+        own = [each for each in stack if Path(each.filename).parent == file.parent]
+        where = f"{Path(own[-1].filename).name}, line {own[-1].lineno}" if own else EXERCISES
+        raise ValueError(f"{where}: {type(error).__name__}: {error}") from error
+    if not isinstance(homework, Homework) or not homework.exercises:
+        raise ValueError(f"{EXERCISES} must make a Homework called homework, with an exercise.")
+    return homework
+
+
+def _words(name: str) -> list[str]:
+    """Canvas puts the family name first."""
+    return sorted(map(squashed, name.replace(",", " ").split()))
+
+
+def _not_issued(answer: Any, rng: Random) -> None:
+    raise Mistake("not marked", "It is not known which graph you were given. Ask your teacher.")

@@ -1,0 +1,145 @@
+"""From a teacher's folder to the hand-out."""
+
+import hashlib
+import json
+import re
+import shutil
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+import nbformat
+from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+
+from aisearch.exercises.grading.marking import mark_notebook
+from aisearch.exercises.grading.roster import Person, read_roster
+from aisearch.exercises.homework.assignment import EXERCISES, ISSUED, NOTEBOOK, Homework
+from aisearch.exercises.homework.folder import run_exercises
+from aisearch.exercises.homework.solutions import without_solutions
+from aisearch.exercises.homework.tracing import Tracing, escaped
+from aisearch.search.progress import progress_bar
+
+HANDOUT = "handout"
+KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
+QUESTION = re.compile(r"""[\w.]*\.question\(["'](\w+)["']\)\s*(#.*)?""")
+
+
+def release(folder: Path, roster: Path | None) -> int:
+    """Write the hand-outs, and return how many. Nothing is written unless all is well."""
+    homework = run_exercises(folder)
+    people = read_roster(roster).people if roster else [Person("", "")]
+    model = nbformat.read(folder / NOTEBOOK, as_version=4)
+    blank = _blank(model)
+    checks = homework.checks()
+    shared = homework.files | {EXERCISES: checks.encode()}
+    _try_out(homework, model, blank, shared)
+
+    earlier = json.loads((folder / ISSUED).read_bytes()) if (folder / ISSUED).exists() else {}
+    if (folder / HANDOUT).exists() and _digest(folder / HANDOUT) != earlier.get("digest"):
+        raise ValueError(f"{folder / HANDOUT} is not as it was released. Move it away first.")
+    files, students = {}, {}
+    for person in progress_bar("Releasing", people, unit="student"):
+        own = {name: asked.of(person.id) for name, asked in homework.tracings.items()}
+        notebook = nbformat.writes(_personal(blank, person, own)).encode()
+        files |= {_place(person) / n: data for n, data in (shared | {NOTEBOOK: notebook}).items()}
+        stored = {
+            name: (each.search, asdict(replace(each.graph, origin=None, real={})))
+            for name, each in own.items()
+        }
+        students[person.id] = json.loads(json.dumps({"name": person.name, "questions": stored}))
+    students = _merged(earlier.get("students", {}), students)
+
+    shutil.rmtree(folder / HANDOUT, ignore_errors=True)
+    for path, data in files.items():
+        (folder / HANDOUT / path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / HANDOUT / path).write_bytes(data)
+    issued: dict[str, Any] = {"students": students, "cells": _code(blank), "checks": checks}
+    issued["digest"] = _digest(folder / HANDOUT)
+    (folder / f"{ISSUED}.new").write_text(json.dumps(issued), encoding="utf-8")
+    (folder / f"{ISSUED}.new").replace(folder / ISSUED)
+    return len(people)
+
+
+def _blank(model: NotebookNode) -> NotebookNode:
+    """Made afresh, so that no output or saved state of the teacher's comes along."""
+    blank = new_notebook(metadata={"kernelspec": KERNEL})
+    for number, cell in enumerate(model.cells):
+        if "private" not in cell.metadata.get("tags", ()):
+            kept = {"attachments": cell.attachments} if "attachments" in cell else {}
+            new = new_code_cell if cell.cell_type == "code" else new_markdown_cell
+            blank.cells.append(new(without_solutions(cell.source), id=f"cell-{number}", **kept))
+    return blank
+
+
+def _personal(blank: NotebookNode, person: Person, own: dict[str, Tracing]) -> NotebookNode:
+    cells = [
+        new_markdown_cell(own[name]._repr_markdown_(), id=cell.id)
+        if (name := _asks(cell))
+        else cell
+        for cell in blank.cells
+    ]
+    if person.id:
+        stamp = f"*Issued to {escaped(person.name)} ({escaped(person.id)})*"
+        cells.insert(0, new_markdown_cell(stamp, id="issued"))
+    return new_notebook(
+        cells=cells, metadata=blank.metadata | {"aisearch": {"issued_to": person.id}}
+    )
+
+
+def _asks(cell: NotebookNode) -> str:
+    """The by-hand question that a cell stands for, if any."""
+    match = QUESTION.fullmatch(cell.source.strip()) if cell.cell_type == "code" else None
+    return match[1] if match else ""
+
+
+def _code(notebook: NotebookNode) -> list[str]:
+    return [cell.source for cell in notebook.cells if cell.cell_type == "code" and not _asks(cell)]
+
+
+def _try_out(
+    homework: Homework, model: NotebookNode, blank: NotebookNode, shared: dict[str, bytes]
+) -> None:
+    """Mark the model answers and the blank hand-out, as the grader will."""
+    if odd := homework.tracings.keys() ^ set(filter(None, map(_asks, blank.cells))):
+        cell = f'exercises.homework.question("{min(odd)}")'
+        raise ValueError(f"{min(odd)} needs both a homework.trace, and a cell of just {cell}.")
+    private = {file.name: file.read_bytes() for file in homework.folder.iterdir() if file.is_file()}
+    public = [
+        replace(each, name=f"{each.name} on the public problems") for each in homework.rehearsals
+    ]
+    solved = mark_notebook(_code(model), homework.exercises + public, private, 0)
+    empty = mark_notebook(_code(blank), homework.exercises + public, shared, 0)
+    faults = [f"A cell of your notebook fails: {error}" for error in solved.errors.values()]
+    for name, mark in solved.marks.items():
+        if mark.score < 1:
+            faults.append(f"The model answer to {name} does not earn full marks. {mark.text}")
+        if empty.marks[name].score:
+            faults.append(f"A blank earns marks for {name}. Are its solution markers in place?")
+    faults += [f"A cell of the hand-out fails: {error}" for error in empty.errors.values()]
+    if faults:
+        raise ValueError("\n\n".join(["Nothing was released.", *faults]))
+
+
+def _merged(earlier: dict[str, Any], students: dict[str, Any]) -> dict[str, Any]:
+    """Someone may be at work on a question, so none may change."""
+    again = earlier.keys() & students.keys()
+    if earlier and not again:
+        change = "It was released before to other students, or with other ids."
+    elif any(earlier[key]["questions"] != students[key]["questions"] for key in again):
+        change = "The by-hand questions are not those that were released before."
+    else:
+        return earlier | students
+    raise ValueError(f"{change} If nobody has those yet, delete {ISSUED} and {HANDOUT}.")
+
+
+def _place(person: Person) -> Path:
+    name = re.sub(r'[\x00-\x1f\\/:*?"<>|.]', "", person.name)[:50]
+    return Path(f"{name}_{quote(person.id, safe='')}" if person.id else "")
+
+
+def _digest(folder: Path) -> str:
+    files = sorted(file for file in folder.rglob("*") if file.is_file())
+    kept = (file for file in files if not {"__pycache__", ".DS_Store"} & {*file.parts})
+    return hashlib.sha256(b"".join(file.read_bytes() for file in kept)).hexdigest()
