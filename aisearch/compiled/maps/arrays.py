@@ -20,6 +20,9 @@ NODE = np.dtype([("f", np.float64), ("g", np.float64), ("link", np.int64)])
 COUNTED = "expanded generated reopened max_frontier reached replaced stacked ringed heaped bucket"
 COUNTS = np.dtype([(name, np.int64) for name in COUNTED.split()])
 
+# The sign of g among nodes of equal f; and whether sums are exact, and so need no rounding.
+Ties = tuple[float, bool]
+
 
 class Layout(NamedTuple):
     """A grid or a graph. The arrays that only the other kind has are empty."""
@@ -39,7 +42,7 @@ class Query(NamedTuple):
     """How to search: by f = g_weight × g + h_weight × max(h_scale × metric, landmarks)."""
 
     per_unit: float  # how many buckets one unit of f spans
-    sign: float = 0.0  # of g, among nodes of equal f
+    ties: Ties = 0.0, False
     skip: bool = False  # never reopen
     g_weight: float = 1.0
     h_weight: float = 0.0

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from aisearch.compiled.forms import MANHATTAN, NO_METRIC, Distance, LandmarkTable
+from aisearch.compiled.forms import EUCLIDEAN, MANHATTAN, NO_METRIC, Distance, LandmarkTable
 from aisearch.compiled.maps.arrays import (
     LOW_HALF,
     NODE,
@@ -114,11 +114,17 @@ class Engine:
         self, job: BestFirstJob, distance: Distance | None, landmarks: LandmarkTable | None
     ) -> tuple[Any, Query]:
         weight, distance = job.weight, distance or Distance(None, NO_METRIC, 0.0)
-        plain_grid = self.moves == 4 and not self.terrain and not landmarks
-        two_levels = plain_grid and (distance.metric, *job[:2]) == (MANHATTAN, 1, "high_g")
+        plain_grid = bool(self.moves) and not self.terrain and not landmarks
+        exact = plain_grid and distance.metric != EUCLIDEAN and weight in (0, 1, math.inf)
+        two_levels = exact and (self.moves, distance.metric, *job[:2]) == (
+            4,
+            MANHATTAN,
+            1,
+            "high_g",
+        )
         return _machine_code(self.moves, self.terrain, bool(landmarks), two_levels), Query(
             per_unit=0.5 if two_levels else self.per_unit / min(1 + weight, 4),
-            sign=float(TIE_SIGNS[job.tie_break]),
+            ties=(float(TIE_SIGNS[job.tie_break]), exact),
             skip=job.duplicates == "skip",
             g_weight=0.0 if weight == math.inf else 1.0,
             h_weight=1.0 if weight == math.inf else float(weight),
@@ -137,12 +143,12 @@ class Engine:
     def _read_path(self, result: Result, work: Workspace, length: int) -> None:
         roads, path = result.problem.map, work.path[-length:]
         if self.moves and self.size <= TABLED_CELLS:
-            result.path = _cells(roads.shape)[path].tolist()
+            result.path = _cells(roads.shape).take(path).tolist()
         else:
             state = roads.state if self.moves else roads.names.__getitem__
             result.path = list(map(state, path.tolist()))
         moves = work.moves[self.size - length : -1]
-        result.actions = BOX[moves].tolist() if self.moves else result.path[1:]
+        result.actions = BOX.take(moves).tolist() if self.moves else result.path[1:]
 
     def _check(self, job: BestFirstJob, monitor: Monitor, work: Workspace) -> float:
         """Stop if the budget is spent. Return how many more nodes may be stored."""

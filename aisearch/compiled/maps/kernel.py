@@ -15,11 +15,21 @@ from numba import njit
 
 from aisearch.compiled.compiler import Kernel
 from aisearch.compiled.forms import EUCLIDEAN, MANHATTAN, OCTILE
-from aisearch.compiled.maps.arrays import AROUND, LOW_HALF, PAUSED, RING, Layout, Query, Workspace
+from aisearch.compiled.maps.arrays import (
+    AROUND,
+    LOW_HALF,
+    PAUSED,
+    RING,
+    Layout,
+    Query,
+    Ties,
+    Workspace,
+)
 
 # A node is (f, g, link). The link's high half is the parent's place in the order of expansion, and
 # its low half is the cell, or the graph's edge, that was taken. So links grow in order of arrival.
 Node = tuple[float, float, int]
+HIGH_G = -1.0, True
 DEEPEST = 24  # how far a node may sink into the stack
 LAST_BUCKET = 2.0**52  # above this, floats no longer count in ones
 EXIT_COUNTS = np.array([exits.bit_count() for exits in range(256)], np.uint8)
@@ -62,54 +72,55 @@ def rounded(value: float) -> float:
 
 
 @inlined
-def before(a: Node, b: Node, sign: float) -> bool:
+def before(a: Node, b: Node, ties: Ties) -> bool:
     if a[0] != b[0]:
         return a[0] < b[0]
-    if sign * a[1] != sign * b[1] and rounded(a[1]) != rounded(b[1]):
+    sign, exact = ties
+    if sign * a[1] != sign * b[1] and (exact or rounded(a[1]) != rounded(b[1])):
         return sign * a[1] < sign * b[1]
     return a[2] < b[2]
 
 
 @inlined
-def heap_insert(heap: np.ndarray, hole: int, node: Node, sign: float) -> None:
-    while hole and before(node, read(heap, (hole - 1) >> 1), sign):
+def heap_insert(heap: np.ndarray, hole: int, node: Node, ties: Ties) -> None:
+    while hole and before(node, read(heap, (hole - 1) >> 1), ties):
         write(heap, hole, read(heap, (hole - 1) >> 1))
         hole = (hole - 1) >> 1
     write(heap, hole, node)
 
 
 @compiled
-def heap_push(heap: np.ndarray, count: Any, node: Node, sign: float) -> None:
-    heap_insert(heap, count.heaped, node, sign)
+def heap_push(heap: np.ndarray, count: Any, node: Node, ties: Ties) -> None:
+    heap_insert(heap, count.heaped, node, ties)
     count.heaped += 1
 
 
 @inlined
-def heap_pop(heap: np.ndarray, count: Any, sign: float) -> Node:
+def heap_pop(heap: np.ndarray, count: Any, ties: Ties) -> Node:
     count.heaped -= 1
     first, size, hole, child = read(heap, 0), count.heaped, 0, 1
     while child < size:
-        child += before(read(heap, child + 1), read(heap, child), sign)
+        child += before(read(heap, child + 1), read(heap, child), ties)
         write(heap, hole, read(heap, child))
         hole, child = child, 2 * child + 1
-    heap_insert(heap, hole, read(heap, size), sign)
+    heap_insert(heap, hole, read(heap, size), ties)
     return first
 
 
 @inlined
-def stack_insert(work: Workspace, count: Any, node: Node, sign: float) -> None:
+def stack_insert(work: Workspace, count: Any, node: Node, ties: Ties) -> None:
     """Sort `node` into the stack, unless that is full or its place is far from the top."""
     stack, hole = work.stack, count.stacked
-    sinks = hole > 0 and before(read(stack, hole - 1), node, sign)
-    deep = sinks and hole > DEEPEST and before(read(stack, hole - DEEPEST), node, sign)
+    sinks = hole > 0 and before(read(stack, hole - 1), node, ties)
+    deep = sinks and hole > DEEPEST and before(read(stack, hole - DEEPEST), node, ties)
     if deep or hole == len(stack):
-        heap_push(work.heap, count, node, sign)
+        heap_push(work.heap, count, node, ties)
         return
     count.stacked = hole + 1
     while sinks:
         write(stack, hole, read(stack, hole - 1))
         hole -= 1
-        sinks = hole > 0 and before(read(stack, hole - 1), node, sign)
+        sinks = hole > 0 and before(read(stack, hole - 1), node, ties)
     write(stack, hole, node)
 
 
@@ -124,13 +135,13 @@ def put(work: Workspace, count: Any, query: Query, node: Node) -> None:
     slot = bucket & (RING - 1)
     size = work.filled[u(slot)]
     if bucket <= count.bucket:
-        stack_insert(work, count, node, query.sign)
+        stack_insert(work, count, node, query.ties)
     elif bucket < count.bucket + RING and size < capacity:
         write(work.buckets, slot * capacity + size, node)
         work.filled[u(slot)] = size + 1
         count.ringed += 1
     else:
-        heap_push(work.heap, count, node, query.sign)
+        heap_push(work.heap, count, node, query.ties)
 
 
 @inlined
@@ -146,7 +157,7 @@ def put_on_two_levels(work: Workspace, count: Any, node: Node, closer: bool, flo
         write(work.buckets, ringed, node)
         count.ringed = ringed + 1
     else:
-        heap_push(work.heap, count, node, -1.0)
+        heap_push(work.heap, count, node, HIGH_G)
 
 
 @inlined
@@ -157,7 +168,7 @@ def state_of(on_grid: bool, layout: Layout, link: int) -> int:
 @inlined
 def take(kind: Variant, layout: Layout, work: Workspace, count: Any, query: Query) -> Node:
     """Remove the first node. If there is none, the answer's g is NaN."""
-    stack, heap, sign = work.stack, work.heap, -1.0 if kind.two_levels else query.sign
+    stack, heap, ties = work.stack, work.heap, HIGH_G if kind.two_levels else query.ties
     while not count.stacked and count.ringed:
         if count.heaped and bucket_of(heap[0].f, query) <= count.bucket:
             break
@@ -170,12 +181,12 @@ def take(kind: Variant, layout: Layout, work: Workspace, count: Any, query: Quer
         for place in range(first + size - 1, first - 1, -1):
             node = read(work.buckets, place)
             if node[1] == work.best[u(state_of(kind.moves > 0, layout, node[2]))]:
-                stack_insert(work, count, node, sign)
+                stack_insert(work, count, node, ties)
     stacked = count.stacked
-    if count.heaped and (not stacked or before(read(heap, 0), read(stack, stacked - 1), sign)):
+    if count.heaped and (not stacked or before(read(heap, 0), read(stack, stacked - 1), ties)):
         if not stacked and not count.ringed:
             count.bucket = bucket_of(heap[0].f, query)
-        return heap_pop(heap, count, sign)
+        return heap_pop(heap, count, ties)
     if not stacked:
         return math.inf, math.nan, 0
     count.stacked = stacked - 1
@@ -213,7 +224,8 @@ def priority(
     h *= query.h_scale
     if kind.landmarks:
         h = max(h, landmark_bound(query.table, here, there, layout.symmetric))
-    return rounded(query.g_weight * g + query.h_weight * h)
+    f = query.g_weight * g + query.h_weight * h
+    return f if query.ties[1] else rounded(f)
 
 
 @inlined
@@ -302,7 +314,7 @@ def best_first_kernel(moves: int, terrain: bool, landmarks: bool, two_levels: bo
             row, col = cell_of(layout, start)
             f = priority(kind, layout, query, start, goal, 0.0, (row - goal_row, col - goal_col))
             link = start if moves else len(layout.targets) - 1 - start
-            heap_push(work.heap, count, (f, 0.0, link), query.sign)
+            heap_push(work.heap, count, (f, 0.0, link), query.ties)
             best[start], work.reached[0] = 0.0, start
             count.expanded = count.reopened = count.replaced = count.max_frontier = 0
             count.generated = count.reached = 1
@@ -322,7 +334,7 @@ def best_first_kernel(moves: int, terrain: bool, landmarks: bool, two_levels: bo
                 length, cost = write_path(moves > 0, layout, work, start, link), g
                 break
             if expanded >= stop_expanded or generated >= stop_generated:
-                heap_push(work.heap, count, (f, g, link), query.sign)
+                heap_push(work.heap, count, (f, g, link), query.ties)
                 length = PAUSED
                 break
 
