@@ -124,8 +124,9 @@ def test_near_misses_are_named(call, message):
 
 
 @pytest.fixture
-def busy_grid():
+def busy_grid(monkeypatch):
     """Routed so often that the kernel serves it."""
+    monkeypatch.setattr("aisearch.compiled.choice.WORTH_LOADING", 1000)
     grid = GridMap(np.ones((40, 40)), 4)
     for _ in range(30):
         assert astar(grid.route((0, 0), (39, 39))).cost == 78

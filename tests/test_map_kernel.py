@@ -47,7 +47,7 @@ class Readable:
 @pytest.fixture(autouse=True)
 def always_compile(monkeypatch):
     monkeypatch.setattr(choice, "LECTURE_STATES", 0)
-    monkeypatch.setattr(choice, "MANY_SEARCHES", 0)
+    monkeypatch.setattr(choice, "_try_python", lambda monitor, expansions: None)
 
 
 @pytest.fixture(params=["roomy", "cramped"])

@@ -19,15 +19,16 @@ if TYPE_CHECKING:
     from aisearch.compiled.maps.driver import Engine
 
 LECTURE_STATES = 1_000  # a map with fewer is always searched in Python
-MANY_SEARCHES = 20  # a map that is searched this often is worth the kernel, even for short ones
 STATES_PER_EXPANSION = 500  # preparing this many for the kernel takes as long as one expansion
 LECTURE_CELLS, MOST_CELLS = 9, 25
 LONGEST_LINE = 6  # the table of a line of n cells has (n + 1) ** n entries
 MOST_WEIGHT = 100  # the tile kernel's stack is as deep as the bound
 LECTURE_TRIAL, TRIAL = 200_000, 3_000  # expansions
+WORTH_LOADING = 100_000  # expansions on one map, in all its searches: about a second
+LEAST_SEARCH = 500  # what the shortest search counts for, since many more are likely to follow
 
 engines: "WeakKeyDictionary[Any, Engine]" = WeakKeyDictionary()  # of each map that has one
-_searches: "WeakKeyDictionary[Any, int]" = WeakKeyDictionary()
+_expanded: "WeakKeyDictionary[Any, int]" = WeakKeyDictionary()  # in Python, on each map
 _runs: Counter[str] = Counter()  # of each kernel: one that has run is loaded
 
 
@@ -47,9 +48,10 @@ def search_map(job: BestFirstJob | DeepeningJob, monitor: Monitor) -> Result | N
         else:
             return None
     if (engine := engines.get(map)) is None:
-        _searches[map] = _searches.get(map, 0) + 1
-        short = map.size // STATES_PER_EXPANSION if _runs["maps"] else TRIAL
-        if _searches[map] < MANY_SEARCHES and (result := _try_python(monitor, short)) is not None:
+        patience = map.size // STATES_PER_EXPANSION if _runs["maps"] else WORTH_LOADING
+        spent = _expanded.get(map, 0)
+        if (result := _try_python(monitor, max(0, min(patience - spent, TRIAL)))) is not None:
+            _expanded[map] = spent + max(result.expanded, LEAST_SEARCH)
             return result
         with monitor.budget.paused():
             from aisearch.compiled.maps.arrays import layout_of

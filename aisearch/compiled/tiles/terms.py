@@ -27,15 +27,16 @@ def terms_of(forms: list[TileSum | TileTables], cells: int) -> list[Term]:
 @lru_cache(maxsize=2)
 def small_databases(shape: Shape, goal: Cells) -> list[Term]:
     """Additive tables that are quick to build and small enough to keep in memory unasked."""
-
-    def along_strips(cell: int) -> tuple[int, int]:
-        """Down the first two columns, up the next two, and so on: it keeps groups compact."""
-        row, col = divmod(cell, shape[1])
-        return col // 2, -row if col // 2 % 2 else row
-
-    blank = upright(shape, goal).index(0)
-    homes = sorted(set(range(len(goal))) - {blank}, key=along_strips)
+    cells, blank = range(len(goal)), upright(shape, goal).index(0)
     size = max(n for n in range(7) if math.perm(len(goal), n) <= SMALL_TABLE)
+    # Compact groups are the strongest. So go down each pair of columns, and pool what is left.
+    homes, rest = [], []
+    for strip in range(0, shape[1], 2):
+        places = [cell for cell in cells if cell % shape[1] in (strip, strip + 1) and cell != blank]
+        whole = len(places) // size * size
+        homes += places[:whole]
+        rest += places[whole:]
+    homes += rest
     groups = tuple(tuple(sorted(homes[at : at + size])) for at in range(0, len(homes), size))
     tables = [build_table(shape, places, blank, True, lambda filled: None) for places in groups]
     return terms_for(tables, views(shape, goal, groups, "diagonal"), blank=False)
