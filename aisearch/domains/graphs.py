@@ -3,11 +3,9 @@
 import math
 import unicodedata
 from array import array
-from collections.abc import Hashable, Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Hashable
 from functools import cached_property
-from numbers import Real
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import TYPE_CHECKING, Any
 
 import networkx as nx
 
@@ -15,16 +13,14 @@ from aisearch.compiled.forms import EUCLIDEAN, Distance
 from aisearch.domains.maps import Map, Route
 from aisearch.domains.positions import Place, lowest_rate, node_places, space_points
 from aisearch.domains.readers import FilePath, Network, read_network
+from aisearch.domains.readers.adjacency import frozen_with, graph_rows, network_rows
 from aisearch.search.builtin import rules_are
 from aisearch.search.heuristic import ZERO, Heuristic, HeuristicLike, as_heuristic
 from aisearch.search.problem import NOISE, State, Successor
-from aisearch.search.validation import non_negative
 from aisearch.search.wording import brief, did_you_mean
 
 if TYPE_CHECKING:
     import numpy as np
-
-Edge = tuple[int, float]  # the number of the node that it leads to, and its cost
 
 
 @rules_are("edges_from")
@@ -53,10 +49,10 @@ class GraphMap(Map):
         self.size = len(self.names)
         self._numbers = {name: number for number, name in enumerate(self.names)}
         if isinstance(graph, Network):
-            self.directed, rows = graph.directed, _network_rows(graph)
+            self.directed, rows = graph.directed, network_rows(graph)
             self._places, self.geographic, self.surveyed = graph.xy, graph.geographic, True
         else:
-            self.directed, rows = graph.is_directed(), _graph_rows(graph, weight, self._numbers)
+            self.directed, rows = graph.is_directed(), graph_rows(graph, weight, self._numbers)
             self._places, self.geographic, self.surveyed = node_places(graph)
         # Node i's edges are those from first[i] up to first[i + 1].
         self.first, self.targets = array("i", [0]), array("i")
@@ -88,18 +84,12 @@ class GraphMap(Map):
     def graph(self) -> nx.Graph:
         """What the map holds, as a networkx graph that cannot be changed. Its `copy()` can."""
         graph = nx.DiGraph() if self.directed else nx.Graph()
-        graph.edge_attr_dict_factory = _WriteOnce
+        graph.graph |= {"crs": "epsg:4326"} if self.geographic else {}
         graph.add_nodes_from(self.names)
         for name, (x, y) in (self.positions or {}).items():
             graph.nodes[name].update({"x": x, "y": y} if self.surveyed else {"pos": (x, y)})
-        graph.graph.update({"crs": "epsg:4326"} if self.geographic else {})
-        for u in self.names:
-            edges = GraphMap.edges_from(self, u)
-            graph.add_weighted_edges_from((u, v, c) for _, v, c in edges if v not in graph[u])
-        for edit in dir(graph):
-            if edit.startswith(("add_", "remove_", "clear")):
-                setattr(graph, edit, _refuse_edit)
-        return graph
+        edges = ((u, v, cost) for u in self.names for _, v, cost in GraphMap.edges_from(self, u))
+        return frozen_with(graph, edges)
 
     @property
     def positions(self) -> dict[State, Place] | None:
@@ -192,78 +182,3 @@ class GraphRoute(Route):
 
         form = Distance(self.map, EUCLIDEAN, scale, points)
         return self.make_heuristic(distance, "straight line", form=form)
-
-
-def _refuse_edit(*arguments: Any, **options: Any) -> NoReturn:
-    raise ValueError("A map cannot be changed. Edit map.graph.copy(), and make a GraphMap of that.")
-
-
-class _WriteOnce(dict[str, Any]):
-    def __setitem__(self, key: str, value: Any) -> None:
-        (_refuse_edit if key in self else super().__setitem__)(key, value)
-
-    def update(self, *values: Any, **named: Any) -> None:
-        for key, value in dict(*values, **named).items():
-            self[key] = value
-
-
-def _network_rows(network: Network) -> Iterator[Iterable[Edge]]:
-    rows: list[dict[int, float]] = [{} for _ in network.names]
-    for u, v, cost in zip(network.sources, network.targets, network.costs, strict=True):
-        if cost < rows[u].get(v, math.inf):
-            rows[u][v] = cost
-            if not network.directed:
-                rows[v][u] = cost
-    return (row.items() for row in rows)
-
-
-def _graph_rows(
-    graph: nx.Graph, weight: str | None, numbers: dict[State, int]
-) -> Iterator[Iterable[Edge]]:
-    unweighted = weight is None or _has_no_costs(graph, weight)
-    parallel = graph.is_multigraph()
-
-    def cost(u: State, v: State, data: dict[str, Any]) -> float:
-        value = 1 if unweighted else data.get(weight or "")
-        if (type(value) is float or type(value) is int) and 0 <= value < 1e300:
-            return value
-        if value is None:
-            raise ValueError(
-                f"The edge from {brief(u)} to {brief(v)} has no {brief(weight)}, but others have."
-            )
-        return non_negative(_as_number(value), "The cost from {} to {}", u, v)
-
-    neighbours = dict(graph.adjacency())
-    for u in numbers:
-        yield [
-            (
-                numbers[v],
-                min(cost(u, v, e) for e in data.values()) if parallel else cost(u, v, data),
-            )
-            for v, data in neighbours[u].items()
-        ]
-
-
-def _has_no_costs(graph: nx.Graph, weight: str) -> bool:
-    """Does no edge give a cost? It is an error if they seem to, under another name."""
-    numeric: set[Any] = set()
-    for _, _, data in graph.edges(data=True):
-        if weight in data:
-            return False
-        for key, value in data.items():
-            if isinstance(_as_number(value), Real) and not isinstance(value, bool):
-                numeric.add(key)
-    if numeric or (weight != "weight" and graph.number_of_edges()):
-        found = f" They have {', '.join(sorted(map(repr, numeric)))}." if numeric else ""
-        raise ValueError(
-            f"No edge has a {brief(weight)}.{found} Name the cost with weight=, "
-            "or count edges with weight=None."
-        )
-    return True
-
-
-def _as_number(value: Any) -> Any:
-    """GraphML, as OSMnx writes it, holds numbers as text."""
-    with suppress(ValueError):
-        return float(value) if isinstance(value, str) else value
-    return value
