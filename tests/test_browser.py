@@ -1,8 +1,10 @@
 """The widgets and the lessons, in real JupyterLab."""
 
 import re
+from collections import namedtuple
 from functools import cache
 
+import fit
 import nbformat
 import pytest
 from browser import IN_BROWSER
@@ -12,6 +14,8 @@ from aisearch.notebooks import build
 from aisearch.views.display import NOTE, WIDGET_VIEW
 
 pytestmark = IN_BROWSER
+lessons = pytest.mark.parametrize("source", build.SOURCES, ids=lambda source: source.stem)
+Saved = namedtuple("Saved", "name views misfits")
 
 IMPORTS = "from aisearch import astar, examples, views"
 LIVE = ".jp-OutputArea-output > .aisearch-view:visible"
@@ -111,7 +115,7 @@ def test_a_stored_lesson_shows_its_pictures_and_folds_its_answers(lab):
 
 @pytest.fixture(scope="module")
 def first_day(lab):
-    """Runs a lesson with its solutions, once, and saves it. Gives the file's name and its views."""
+    """Runs a lesson with its solutions, once, and saves it."""
 
     @cache
     def work_through(source):
@@ -124,26 +128,28 @@ def first_day(lab):
         results = [output for cell in cells for output in cell["outputs"]]
         assert [output for output in results if output["output_type"] == "error"] == []
         assert all(cell["execution_count"] for cell in cells)
+        views = sum(WIDGET_VIEW in output.get("data", {}) for output in results)
+        outputs = lab.page.locator(".jp-OutputArea-output")
+        expect(lab.page.locator(LIVE)).to_have_count(views)
+        expect(outputs.locator(".aisearch-still:visible")).to_have_count(0)
+        misfits = fit.faults(lab)
+        expect(outputs.get_by_role("alert")).to_have_count(0)
+        expect(outputs.locator(".jupyter-widgets-error-widget")).to_have_count(0)
         lab.save()
-        return name, sum(WIDGET_VIEW in output.get("data", {}) for output in results)
+        return Saved(name, views, misfits)
 
     return work_through
 
 
-@pytest.mark.parametrize("source", build.SOURCES, ids=lambda source: source.stem)
-def test_a_solved_lesson_earns_full_marks_and_its_widgets_live(lab, first_day, source):
-    _, views = first_day(source)
-    assert views >= 2
-    outputs = lab.page.locator(".jp-OutputArea-output")
-    expect(lab.page.locator(LIVE)).to_have_count(views)
-    expect(outputs.locator(".aisearch-still:visible")).to_have_count(0)
-    expect(outputs.get_by_role("alert")).to_have_count(0)
-    expect(outputs.locator(".jupyter-widgets-error-widget")).to_have_count(0)
+@lessons
+def test_a_solved_lesson_earns_full_marks_and_its_live_views_fit_a_laptop(first_day, source):
+    assert first_day(source).views >= 2
+    assert first_day(source).misfits == []
 
 
-@pytest.mark.parametrize("source", build.SOURCES, ids=lambda source: source.stem)
+@lessons
 def test_jupyterlabs_default_export_keeps_every_drawing(lab, first_day, source):
-    name, _ = first_day(source)
+    name = first_day(source).name
     cells = nbformat.read(lab.folder / name, 4).cells
     bundles = [output.get("data", {}) for cell in cells for output in cell.get("outputs", [])]
     # It escapes the tags of HTML, so only an output that is an image survives.
@@ -159,7 +165,7 @@ def test_jupyterlabs_default_export_keeps_every_drawing(lab, first_day, source):
 def test_after_a_restart_every_lesson_shows_yesterdays_pictures(lab, first_day):
     saved = [first_day(source) for source in build.SOURCES]
     lab.restart()
-    for name, views in saved:
+    for name, views, _ in saved:
         lab.reopen(name)
         notebook = lab.page.locator(".jp-Notebook")
         expect(notebook.locator(".aisearch-still:visible")).to_have_count(views)
@@ -169,7 +175,7 @@ def test_after_a_restart_every_lesson_shows_yesterdays_pictures(lab, first_day):
 
 
 def test_on_the_second_day_the_score_is_not_false_and_the_note_can_be_obeyed(lab, first_day):
-    name, views = first_day(build.SOURCES[1])
+    name, views, _ = first_day(build.SOURCES[1])
     lab.reopen(name)
     sources = [cell.source for cell in nbformat.read(lab.folder / name, 4).cells]
     for line in (r"^from aisearch import .*score", r"^score\("):
