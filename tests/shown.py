@@ -24,6 +24,14 @@ def shapes(drawing, tag, **attributes):
     return [shape for shape in found if attributes.items() <= shape.attrib.items()]
 
 
+def painted(drawing, **style):
+    """The shapes that have this style, such as fill=..., in a drawing that matplotlib wrote."""
+    wanted = {f"{name}: {value}" for name, value in style.items()}
+    hidden = {id(shape) for defs in shapes(drawing, "defs") for shape in defs.iter()}
+    visible = (shape for shape in drawing.iter() if id(shape) not in hidden)
+    return [shape for shape in visible if wanted <= set(shape.get("style", "").split("; "))]
+
+
 def texts(drawing):
     return [text.text for text in shapes(drawing, "text")]
 

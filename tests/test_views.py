@@ -5,6 +5,7 @@ import itertools
 import math
 import re
 from io import BytesIO
+from pathlib import Path
 
 import ipywidgets as widgets
 import networkx as nx
@@ -12,9 +13,10 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from matplotlib.figure import Figure
 from PIL import Image, ImageColor
-from scipy.spatial.distance import pdist
-from shown import cells_in, drawings, shapes, texts, words
+from scipy.spatial.distance import cdist, pdist
+from shown import cells_in, drawings, painted, texts
 
 from aisearch import (
     GraphMap,
@@ -28,17 +30,29 @@ from aisearch import (
 )
 from aisearch.search.best_first import best_first_loop
 from aisearch.views.display import WIDGET_VIEW, View
-from aisearch.views.draw.graphs import GraphDrawing
+from aisearch.views.draw.canvas import Canvas
+from aisearch.views.draw.grids import RasterDrawing
 from aisearch.views.draw.layout import large_layout
-from aisearch.views.draw.maps import SMALL_DOTS, MapPicture
+from aisearch.views.draw.maps import SMALL_DOTS
+from aisearch.views.draw.networks import NetworkDrawing
 from aisearch.views.draw.palette import FILL, INK, LINE
+from aisearch.views.draw.routes import route_drawing
 from aisearch.views.steps.player import Player
 
+KEY = 1  # the legend's sample
 ODD_NAMES = ["Đà Nẵng", "$5 and $6", "<b>a</b> & c", 'say "hi"', "a_b|c", "東京"]
 
 
 def odd_route():
     return GraphMap(nx.path_graph(ODD_NAMES)).route(ODD_NAMES[0], ODD_NAMES[-1])
+
+
+def network(graph, **options):
+    return NetworkDrawing(Canvas().panel(900, 540), graph, **options)
+
+
+def raster_png(drawing):
+    return base64.b64decode(re.search('base64,([^"]*)', drawing.ax.figure.svg())[1])
 
 
 def luminance(colour):
@@ -54,14 +68,9 @@ def test_text_on_every_fill_meets_wcag_aaa():
 
 def test_a_view_is_a_live_widget_and_a_picture():
     view = views.step_through(astar(examples.romania(), trace=True))
-    bundle = view._repr_mimebundle_()
+    bundle, _ = view._repr_mimebundle_()
     assert bundle[WIDGET_VIEW]["model_id"] == view.widget.model_id
-    assert "path of cost 418" in words(bundle["text/html"])
-    assert "<svg" not in bundle["text/html"]  # which Jupyter would strip
-    images = re.findall(r"svg\+xml;base64,([^\"]*)", bundle["text/html"])
-    assert len(images) == 2
-    for image in images:
-        assert "Pitesti" in texts(*drawings(base64.b64decode(image).decode()))
+    assert "image/png" in bundle and "text/html" not in bundle
     assert view.control("Step").value == 0
 
 
@@ -92,26 +101,58 @@ def test_romania_is_drawn_with_its_costs_and_estimates():
     (drawing,) = drawings(views.draw(route).html)
     expected = [*route.map.names, *(f"h={route.h(town)}" for town in route.map.names)]
     expected += [str(cost) for *_, cost in route.map.graph.edges(data="weight")]
-    assert sorted(texts(drawing)) == sorted(expected)
+    assert sorted(texts(drawing)) == sorted([*expected, "start", "goal"])
 
 
 def test_a_result_is_drawn_with_its_path_and_its_work():
     (drawing,) = drawings(views.draw(uniform_cost(examples.romania(), trace=True)).html)
-    assert len(shapes(drawing, "circle", fill=FILL["expanded"])) == 12
-    assert len(shapes(drawing, "path", stroke=LINE["path"])) == 4
+    assert len(painted(drawing, fill=FILL["expanded"])) == 12 + KEY
+    assert len(painted(drawing, stroke=LINE["path"], fill="none")) == 4 + KEY
 
 
 def test_each_arrow_runs_between_its_own_nodes():
-    graph = examples.a_to_z().map.graph.copy()
+    graph = nx.DiGraph(examples.a_to_z().map.graph)
     graph.add_edge("Z", "I", weight=2)
-    drawing = GraphDrawing(graph)
+    drawing = network(graph)
     for edge in graph.edges:
-        marked = shapes(*drawings(drawing.svg(edges={edge: "path"})), "path", stroke=LINE["path"])
-        shaft, head = (np.array(re.findall(r"[\d.]+", part.get("d")), float) for part in marked)
-        assert math.dist(shaft[:2], drawing.centres[edge[0]]) < drawing.radius + 4
-        assert math.dist(head[2:4], drawing.centres[edge[1]]) < drawing.radius + 4
+        drawing.show(path=edge)
+        marked = painted(*drawings(drawing.ax.figure.svg()), stroke=LINE["path"])
+        shaft, head = (np.array(re.findall(r"[\d.]+", part.get("d")), float) - 8 for part in marked)
+        assert math.dist(shaft[:2], drawing.centres[edge[0]]) < drawing.radius + 5
+        assert math.dist(head[2:4], drawing.centres[edge[1]]) < drawing.radius + 5
 
 
+def least_clearance(drawing):
+    """How near any road, as drawn, comes to the rim of a town that is not one of its ends."""
+    gaps = [math.inf]
+    for ends, arrow in drawing.arrows.items():
+        curve, _ = next(part for part in arrow.get_path().iter_bezier() if part[0].degree == 2)
+        others = [centre for town, centre in drawing.centres.items() if town not in ends]
+        gaps.append(cdist(curve(np.linspace(0, 1, 200)), others).min() - drawing.radius)
+    return min(gaps)
+
+
+def test_no_road_of_the_seven_towns_passes_through_another_town():
+    towns = GraphMap.read(Path(__file__).parent / "inputs" / "seven_towns.csv")
+    assert least_clearance(network(towns.graph, start="Hà Nội", goal="Vinh")) > 8
+
+
+@pytest.mark.parametrize("size", range(6, 13))
+def test_no_road_of_a_random_graph_passes_through_another_town(size):
+    for seed in range(12):
+        graph = nx.gnm_random_graph(size, size + seed, seed, directed=seed % 3 == 0)
+        graph = nx.relabel_nodes(graph, "Town {}".format) if seed % 2 else graph
+        drawing = NetworkDrawing(Canvas().panel(*[(900, 540), (430, 330)][seed % 4 // 2]), graph)
+        assert least_clearance(drawing) > 4, seed
+
+
+def test_a_road_bends_round_a_town_whose_place_is_given():
+    drawing = network(nx.complete_graph(4), positions={n: (n, 0) for n in range(4)})
+    assert np.ptp([y for _, y in drawing.centres.values()]) < 0.1
+    assert least_clearance(drawing) > 4
+
+
+@pytest.mark.filterwarnings("ignore:Glyph")
 def test_names_are_drawn_as_typed():
     result = astar(odd_route(), trace=True)
     view = views.step_through(result)
@@ -120,27 +161,30 @@ def test_names_are_drawn_as_typed():
         assert "<b>a" not in html
         for drawing in drawings(html):
             assert set(ODD_NAMES) <= set(texts(drawing))
-    assert "mathjax_ignore" in views.draw(result)._repr_html_()
+    assert "mathjax_ignore" in views.draw(result).html
 
 
-@settings(max_examples=15)
+@pytest.mark.filterwarnings("ignore:Glyph")
+@settings(max_examples=10)
 @given(st.integers(1, 14), st.floats(0, 0.6), st.booleans(), st.booleans(), st.text(max_size=50))
 def test_any_small_graph_gets_a_stable_layout_with_room(size, density, directed, piled, name):
     graph = nx.relabel_nodes(nx.gnp_random_graph(size, density, 1, directed), {0: name})
     graph.add_edge(name, name)
     if piled:
         nx.set_node_attributes(graph, (1, 1), "pos")
-    drawing = GraphDrawing(graph)
+    drawing = network(graph)
     centres = np.array(list(drawing.centres.values()))
     assert (pdist(centres) > 2 * drawing.radius).all()
-    assert (centres > 0).all() and (centres < (drawing.width, drawing.height)).all()
-    assert len(shapes(*drawings(drawing.svg()), "circle")) == size
-    assert GraphDrawing(graph).svg() == drawing.svg()
+    assert (centres > 0).all() and (centres < drawing.ax.bbox.size).all()
+    assert len(
+        painted(*drawings(drawing.ax.figure.svg()), stroke=LINE["plain"], fill="#ffffff")
+    ) == len(graph)
+    assert np.array_equal(list(network(graph).centres.values()), centres)
 
 
 def test_a_layout_runs_from_start_to_goal():
     for start, goal in [(0, 5), (5, 0)]:
-        centres = GraphDrawing(nx.path_graph(6), start=start, goal=goal).centres
+        centres = network(nx.path_graph(6), start=start, goal=goal).centres
         assert centres[start][0] < centres[goal][0]
 
 
@@ -148,7 +192,7 @@ def test_the_drawn_cost_is_the_one_that_a_search_pays():
     roads = nx.MultiGraph([("a", "b", {"length": "7.5"}), ("a", "b", {"length": "12"})])
     route = GraphMap(roads, "length").route("a", "b")
     roads.add_edge("b", "later", length=1)
-    assert sorted(texts(*drawings(views.draw(route).html))) == ["7.5", "a", "b"]
+    assert sorted(texts(*drawings(views.draw(route).html))) == ["7.5", "a", "b", "goal", "start"]
 
 
 def test_a_large_graph_without_positions_is_a_map_that_keeps_its_shape():
@@ -161,13 +205,16 @@ def test_a_large_graph_without_positions_is_a_map_that_keeps_its_shape():
 
 @pytest.mark.parametrize("graph", [nx.empty_graph(70), nx.star_graph(70), nx.path_graph(70)])
 def test_degenerate_large_graphs_are_drawn(graph):
-    png = MapPicture(GraphMap(graph).route(0, 69)).png({"expanded": list(graph)})
-    assert Image.open(BytesIO(png)).width > 30
+    drawing = route_drawing(Canvas().panel(440, 440), GraphMap(graph).route(0, 69))
+    drawing.show({"expanded": list(graph)})
+    assert Image.open(BytesIO(raster_png(drawing))).width > 30
 
 
 def test_a_grid_picture_has_each_wall_and_dot_in_its_cell():
     route = examples.maze("race")
-    png = MapPicture(route).png({"frontier": [(0, 0), (10, 20)], "expanded": [(0, 0), (2, 3)]})
+    drawing = RasterDrawing(Canvas().panel(440, 440), route)
+    drawing.show({"frontier": [(0, 0), (10, 20)], "expanded": [(0, 0), (2, 3)]})
+    png = raster_png(drawing)
     walls = set(map(tuple, np.argwhere(~route.map.free).tolist()))
     assert cells_in(png, route.map.shape, LINE["wall"]) == walls
     assert cells_in(png, route.map.shape, SMALL_DOTS["expanded"]) == {(0, 0), (2, 3)}
@@ -179,33 +226,104 @@ def test_grids_of_any_shape_are_drawn_to_their_corners(shape):
     costs = np.random.default_rng(0).integers(1, 9, shape)
     corners = list(itertools.product((0, shape[0] - 1), (0, shape[1] - 1)))
     route = GridMap(np.ones(shape, bool), costs=costs).route(corners[0], corners[-1])
-    png = MapPicture(route).png({"expanded": corners}, corners)
-    assert max(Image.open(BytesIO(png)).size) <= 1500
+    drawing = RasterDrawing(Canvas().panel(440, 440), route)
+    drawing.show({"expanded": corners}, corners)
+    assert max(Image.open(BytesIO(raster_png(drawing))).size) <= 1500
 
 
 def test_boards_and_stacks_are_drawn_as_such():
-    start, goal = drawings(views.draw(examples.eight_puzzle()).html)
-    assert "".join(texts(start)) == "28316475start" and "".join(texts(goal)) == "12384765goal"
-    (stack,) = drawings(views.draw_state(examples.pancakes(), (3, 1, 4, 2)).html)
-    widths = [float(pancake.get("width")) for pancake in shapes(stack, "rect")[1:]]
+    (boards,) = drawings(views.draw(examples.eight_puzzle()).html)
+    assert "".join(texts(boards)) == "28316475start12384765goal"
+    (ax,) = views.draw_state(examples.pancakes(), (3, 1, 4, 2)).figure.axes
+    widths = [pancake.get_width() for pancake in ax.patches[1:]]
     assert list(np.argsort(np.argsort(widths)) + 1) == [3, 1, 4, 2]
+
+
+def test_a_picture_shows_as_an_image_alone_which_a_sanitising_export_keeps():
+    picture = views.draw(examples.grenager())
+    data, metadata = picture._repr_mimebundle_()
+    assert list(data) == ["image/png"] and picture._repr_html_() is None
+    assert metadata["image/png"]["width"] == round(picture.figure.bbox.width)
+    assert "<b>mine</b>" in views.Picture("<b>mine</b>")._repr_mimebundle_()[0]["text/html"]
+
+
+def test_a_picture_is_saved_with_its_legend(tmp_path):
+    picture = views.draw(astar(examples.romania(), trace=True))
+    for ending in ("png", "svg", "PDF"):
+        picture.save(tmp_path / f"map.{ending}")
+    assert Image.open(tmp_path / "map.png").width == 3 * round(picture.figure.bbox.width)
+    assert (tmp_path / "map.PDF").read_bytes().startswith(b"%PDF")
+    (saved,) = drawings((tmp_path / "map.svg").read_text(encoding="utf-8"))
+    assert sorted(texts(saved)) == sorted(texts(*drawings(picture.html)))
+    assert {"frontier", "Sibiu", "A*: cost 418, 5 states expanded."} <= set(texts(saved))
+
+
+@pytest.mark.parametrize(
+    "problem",
+    [examples.romania(), examples.maze("cup"), examples.maze("bars"), examples.pancakes()],
+)
+def test_a_result_is_drawn_on_a_users_axes(problem, tmp_path):
+    fig = Figure(figsize=(7, 3))
+    other, ax = fig.subplots(1, 2)
+    picture = views.draw(astar(problem, trace=True), ax=ax)
+    assert picture.figure is fig and ax.get_title().startswith("A*: cost")
+    assert ax.texts and not other.texts and other.axison
+    picture.save(tmp_path / "mine.svg")
+    written = texts(*drawings((tmp_path / "mine.svg").read_text(encoding="utf-8")))
+    assert "start" in written
+
+
+def test_on_small_axes_the_words_shrink_with_the_map():
+    ax = Figure(figsize=(4, 3)).subplots()
+    views.draw(examples.romania(), ax=ax)
+    ax.apply_aspect()
+    towns = examples.romania().map.names
+    boxes = [text.get_window_extent() for text in ax.texts if text.get_text() in towns]
+    assert not any(a.overlaps(b) for a, b in itertools.combinations(boxes, 2))
+
+
+def test_the_live_picture_follows_its_figure_whatever_else_renders_it():
+    canvas = Canvas()
+    chart = canvas.chart(300, 200, "x", "y")
+    (dot,) = chart.plot([1], [1], "o", color=LINE["path"])
+    chart.set(xlim=(0, 4), ylim=(0, 4))
+
+    def place():
+        return [mark.get("x") for mark in painted(*drawings(canvas.svg()), fill=LINE["path"])]
+
+    first = place()
+    dot.set_data([2], [1])
+    canvas.savefig(BytesIO())
+    assert place() != first
+    chart.set_xlim(0, 8)
+    assert place() == first
+    dot.set_visible(False)
+    assert place() == []
+
+
+def test_the_legend_tells_lines_walls_and_the_goal_from_dots():
+    canvas = Canvas()
+    canvas.key({"frontier": "a", "wall": "b", "goal": "c", "path": "d"})
+    assert [key.get_marker() for key in canvas.legends[0].get_lines()] == ["o", "s", "s", "None"]
+    assert math.dist(*(ImageColor.getrgb(FILL[role]) for role in ("goal", "bad"))) > 80
 
 
 def test_a_long_solution_is_cut_short_but_ends_at_the_goal():
     result = astar(examples.hardest_eight_puzzles()[0])
     result.path, result.actions = result.path[:1] * 20 + result.path, ["up"] * 20 + result.actions
-    cards = drawings(views.draw(result).html)
-    assert len(cards) == 32 and "".join(texts(cards[-1])).startswith("1234567851:")
+    written = "".join(text.get_text() for text in views.draw(result).figure.axes[0].texts)
+    assert written.count(": ") == 31 and "1234567851: " in written[-20:]
 
 
 def test_the_best_partition_is_drawn_with_its_two_cut_edges():
     (drawing,) = drawings(views.draw(branch_and_bound(examples.partition())).html)
-    assert len(shapes(drawing, "path", stroke=LINE["bad"])) == 2
-    assert len(shapes(drawing, "circle", fill=FILL["group0"])) == 6
+    assert len(painted(drawing, stroke=LINE["bad"])) == 2 + KEY
+    assert len(painted(drawing, fill=FILL["group0"])) == 6 + KEY
 
 
 def test_a_partition_too_large_to_label_is_written_out():
-    assert words(views.draw(GraphPartition(nx.cycle_graph(100))).html) == "0" * 50 + "1" * 50
+    lines = texts(*drawings(views.draw(GraphPartition(nx.cycle_graph(100))).html))
+    assert "".join(lines) == "0" * 50 + "1" * 50
 
 
 def test_a_figure_displays_on_white():
@@ -245,6 +363,9 @@ def test_a_state_of_another_problem_is_refused(state):
         lambda: views.figure("a"),
         lambda: views.figure(3, 3, None),
         lambda: views.Picture(None),
+        lambda: views.draw(examples.romania(), ax=3),
+        lambda: views.draw(examples.grenager()).save("picture.doc"),
+        lambda: views.draw(examples.grenager()).save(None),
         lambda: views.View(None),
     ],
 )

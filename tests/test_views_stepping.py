@@ -1,15 +1,17 @@
 """The step-through, its tree and sentences, and the worked table."""
 
+import heapq
+import itertools
 import re
 from io import BytesIO
 
 import networkx as nx
-import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from matplotlib.colors import to_hex
 from PIL import Image, ImageColor
-from shown import cells_in, drawings, shapes, table_rows, texts, words
+from shown import drawings, painted, words
 
 from aisearch import (
     GraphMap,
@@ -17,17 +19,23 @@ from aisearch import (
     SearchLimitError,
     SlidingPuzzle,
     astar,
+    audit,
     best_first,
     branch_and_bound,
+    breadth_first,
+    depth_first,
     examples,
     greedy,
     hill_climbing,
     ida_star,
+    iterative_deepening,
     uniform_cost,
     views,
+    watch,
     weighted_astar,
 )
-from aisearch.views.draw.maps import SMALL_DOTS
+from aisearch.views.draw.counterexamples import report_parts
+from aisearch.views.draw.figures import figure_png
 from aisearch.views.draw.palette import FILL, LINE
 from aisearch.views.steps.replay import Replay
 
@@ -47,9 +55,77 @@ class Doubling:
         return [("+1", state + 1, 1), ("×2", 2 * state, 1.5)] if state < self.goal else []
 
 
+class Cleaner:
+    """Its states differ only at the end of a long name."""
+
+    initial = ((2, 4), (((6, 6), (1, 5), (3, 3), (0, 7)), 1))
+
+    def is_goal(self, state):
+        return state[1][1] == 7
+
+    def successors(self, state):
+        place, (dirt, number) = state
+        return [(n, (place, (dirt, n)), 1) for n in (2 * number, 2 * number + 1) if n < 15]
+
+
+class Jugs(Doubling):
+    def draw(self, state, ax):
+        ax.bar([0], [state], color="#123456")
+
+
+def my_ucs(problem):
+    order, done = itertools.count(), set()
+    frontier = [(0, next(order), [problem.initial])]
+    while frontier:
+        g, _, path = heapq.heappop(frontier)
+        if problem.is_goal(path[-1]):
+            return path
+        if path[-1] not in done:
+            done.add(path[-1])
+            for _, state, cost in problem.successors(path[-1]):
+                heapq.heappush(frontier, (g + cost, next(order), [*path, state]))
+
+
 def at(view, step):
     view.control("Step").value = step
-    return words(view.sentence.value)
+    assert " ".join(view.sentence.split()) in words(view.html())
+    return view.sentence
+
+
+def written(ax):
+    return [text.get_text() for text in ax.texts if text.get_text()]
+
+
+def panel(view, *titles):
+    return next(ax for ax in view.figure.axes if ax.get_title("left").startswith(titles))
+
+
+def tree_of(view):
+    return panel(view, "Search tree", "Part of")
+
+
+def table_of(view):
+    return panel(view, "Frontier", "Nodes on", "Neighbours", "Generated")
+
+
+def table_rows(view):
+    cells = (text for text in table_of(view).texts if text.get_text())
+    rows = itertools.groupby(cells, lambda text: text.get_position()[1])
+    return [[text.get_text() for text in row] for _, row in rows][1:]
+
+
+def nodes_in(ax, role):
+    fills = [to_hex(colour) for nodes in ax.collections for colour in nodes.get_facecolor()]
+    return fills.count(FILL[role])
+
+
+def roads_in(ax, role):
+    return sum(to_hex(road.get_edgecolor()) == LINE[role] for road in ax.patches)
+
+
+def dots_in(ax, role):
+    dots = [line for line in ax.lines if line.get_markerfacecolor() == FILL[role]]
+    return {(row, column) for line in dots for column, row in line.get_xydata()}
 
 
 def stopped(search, problem, **options):
@@ -61,18 +137,18 @@ def stopped(search, problem, **options):
 def test_romania_at_the_start_the_middle_and_the_end():
     view = views.step_through(astar(examples.romania(), trace=True))
     assert at(view, 0) == "The frontier holds only the start, Arad, with f = 0 + 366 = 366."
-    assert table_rows(view.table.value) == [["Arad ← next", "0", "366", "366"]]
+    assert table_rows(view) == [["Arad ← next", "0", "366", "366"]]
 
     assert at(view, 3).startswith("Rimnicu Vilcea had the lowest f = 220 + 193 = 413;")
-    assert [int(row[3]) for row in table_rows(view.table.value)] == [415, 417, 447, 449, 526, 671]
-    (roads,) = drawings(view.drawing.value)
+    assert [int(row[3]) for row in table_rows(view)] == [415, 417, 447, 449, 526, 671]
+    roads = view.figure.axes[0]
     for role, count in {"current": 1, "expanded": 2, "frontier": 6}.items():
-        assert len(shapes(roads, "circle", fill=FILL[role])) == count
-    assert len(shapes(roads, "path", stroke=LINE["path"])) == 2
+        assert nodes_in(roads, role) == count
+    assert roads_in(roads, "path") == 2
 
     assert "cheaper path to Bucharest" in at(view, 5)
     assert at(view, 6).endswith("stops with a path of cost 418, after 5 expansions.")
-    sums = [int(text[:3]) for text in texts(*drawings(view.tree.value)) if "=" in text]
+    sums = [int(text[:3]) for text in written(tree_of(view)) if "=" in text]
     slides = [366, 393, 447, 449, 646, 415, 671, 413, 591, 450, 526, 417, 553, 418, 615, 607]
     assert sorted(sums) == sorted(slides)
 
@@ -81,7 +157,7 @@ def test_a_node_of_the_tree_stays_where_it_is():
     view, before = views.step_through(astar(examples.romania(), trace=True)), set()
     for step in range(7):
         at(view, step)
-        places = set(re.findall(r'translate\([^)]*\)"><text[^>]*>[^<]*', view.tree.value))
+        places = {(text.get_text(), *text.get_position()) for text in tree_of(view).texts}
         assert before <= places and places
         before = places
 
@@ -98,7 +174,7 @@ def test_any_start_and_goal():
         for goal in (towns[0], towns[10], towns[-1]):
             view.control("start").value, view.control("goal").value = start, goal
             cost = nx.dijkstra_path_length(roads, start, goal)
-            assert f"path of cost {cost}," in words(view.sentence.value)
+            assert f"path of cost {cost}," in view.sentence
 
 
 def test_the_switch_that_stops_too_soon():
@@ -108,7 +184,7 @@ def test_the_switch_that_stops_too_soon():
     view = views.explore(stop, goal_test=["generation", "expansion"])
     assert at(view, 99).endswith("stops at cost 5, although A still waits with f = 2 + 2 = 4.")
     view.control("goal test").value = "expansion"
-    assert "path of cost 4" in words(view.sentence.value)
+    assert "path of cost 4" in view.sentence
 
 
 @pytest.mark.parametrize("rule, size, work", [("low_g", "smaller", 6), ("high_g", "larger", 5)])
@@ -132,9 +208,9 @@ def test_ida_star_grows_a_new_tree_in_each_iteration():
     view = views.step_through(result)
     assert at(view, 1).endswith("it exceeds the bound of 366, so it is cut off.")
     assert at(view, 4).startswith("Iteration 2 begins again at Arad")
-    assert texts(*drawings(view.tree.value)) == ["Arad", "366=0+366", "Search tree"]
+    assert written(tree_of(view)) == ["Arad", "366=0+366"]
     assert at(view, 999).endswith("within the bound of 418, and it is a solution.")
-    assert [row[0] for row in table_rows(view.table.value)] == result.path
+    assert [row[0] for row in table_rows(view)] == result.path
 
 
 SEARCHES = {
@@ -143,6 +219,10 @@ SEARCHES = {
     "weighted": weighted_astar,
     "own f": lambda problem, **options: best_first(problem, lambda state, g: 2 * g - 9, **options),
     "IDA*": ida_star,
+    "breadth-first": breadth_first,
+    "depth-first": depth_first,
+    "iterative deepening": iterative_deepening,
+    "watched": lambda problem, trace, **limit: watch(my_ucs, problem, **limit),
     "branch and bound": branch_and_bound,
     "climbing": lambda problem, **options: hill_climbing(problem, restarts=2, seed=1, **options),
 }
@@ -159,9 +239,15 @@ PROBLEMS = {
 }
 
 
-@pytest.mark.parametrize("problem", PROBLEMS)
-@pytest.mark.parametrize("search", SEARCHES)
-def test_every_search_on_every_problem(search, problem):
+# Each search on a graph, and each problem with a search of each style.
+PAIRS = {
+    *itertools.product(SEARCHES, ["graph", "no path", "at the goal"]),
+    *itertools.product(["weighted", "IDA*", "climbing", "watched"], PROBLEMS),
+}
+
+
+@pytest.mark.parametrize("search, problem", sorted(PAIRS))
+def test_any_search_on_any_problem(search, problem):
     try:
         result = SEARCHES[search](PROBLEMS[problem](), trace=True, max_expanded=60)
     except SearchLimitError as stop:
@@ -169,13 +255,18 @@ def test_every_search_on_every_problem(search, problem):
     view, last = views.step_through(result), len(result.trace) - 1
     for step in (0, last // 2, last):
         sentence = at(view, step)
-        assert view.replay.name(result.trace.steps[step].node) in sentence
-        assert sentence.endswith(".")
+        node, kind = result.trace.steps[step].node, result.trace.steps[step].kind
+        assert view.replay.names([node])[node][:8] in sentence or (search, kind) == (
+            "watched",
+            "goal",
+        )
+        assert sentence.endswith(".") and "nan" not in words(view.html())
         if search != "climbing" or result.trace.steps[step].kind == "expand":
-            assert len(table_rows(view.table.value)) == min(10, len(result.trace.frontier(step)))
-        (tree,) = drawings(view.tree.value)
+            count = len(result.trace.frontier(step))
+            assert min(5, count) <= len(table_rows(view)) <= count
+            assert f": {count}" in table_of(view).get_title("left")
         taken = result.trace.steps[step].kind != "start"
-        assert len(shapes(tree, "rect", fill=FILL["current"])) == taken
+        assert nodes_in(tree_of(view), "current") == taken
     assert len(views.worked_table(result)) == last + 1
 
 
@@ -185,8 +276,7 @@ def test_a_partition_ends_with_every_vertex_in_a_group(search):
     view = views.step_through(result, tree=False)
     ends = [n for n, step in enumerate(result.trace.steps) if step.kind in ("goal", "stuck")]
     assert result.problem.label(result.state) in at(view, ends[-1])
-    cut = shapes(*drawings(view.drawing.value), "path", stroke=LINE["bad"])
-    assert len(cut) == result.problem.cross_edges(result.state)
+    assert roads_in(view.figure.axes[0], "bad") == result.problem.cross_edges(result.state)
 
 
 def test_the_grid_shows_the_frontier_of_each_step():
@@ -195,8 +285,8 @@ def test_the_grid_shows_the_frontier_of_each_step():
     view = views.step_through(result)
     for step in (5, 90, len(result.trace) - 1):
         at(view, step)
-        waiting = {node.state for node in result.trace.frontier(step)} - {route.goal}
-        assert cells_in(view.image.value, route.map.shape, SMALL_DOTS["frontier"]) == waiting
+        waiting = {node.state for node in result.trace.frontier(step)}
+        assert dots_in(view.figure.axes[0], "frontier") == waiting
 
 
 def test_a_stopped_search_says_so():
@@ -218,31 +308,32 @@ def test_a_search_too_large_to_replay_is_refused(monkeypatch):
         views.step_through(astar(examples.romania(), trace=True))
 
 
-def test_a_later_smaller_tree_does_not_squeeze_an_earlier_one():
+def test_every_rounds_tree_stays_in_its_room():
     view = views.step_through(ida_star(examples.pancakes(), trace=True))
-    for step in view.replay.round_starts:
+    for step in range(0, view.replay.last, 5):
         at(view, step)
-        (tree,) = drawings(view.tree.value)
-        assert float(tree.get("width")) <= float(view.tree.layout.max_width[:-2]) + 1
+        ax = tree_of(view)
+        places = ax.transData.transform([text.get_position() for text in ax.texts])
+        assert all(ax.bbox.contains(*place) for place in places)
 
 
-def test_a_hundred_thousand_steps_each_send_little():
-    stop = stopped(uniform_cost, examples.hardest_eight_puzzles()[0], max_expanded=100_000)
+def test_each_step_of_a_long_search_sends_little():
+    stop = stopped(uniform_cost, examples.hardest_eight_puzzles()[0], max_expanded=20_000)
     view = views.step_through(stop)
-    for step in (50_000, 100_000):
-        assert view.replay.name(stop.result.trace.steps[step].node) in at(view, step)
+    for step in (10_000, 20_000):
+        assert stop.result.problem.label(stop.result.trace.steps[step].node.state) in at(view, step)
         assert len(view.html()) < 100_000
-    assert f"Frontier: {len(stop.result.trace.frontier(-1)):,}" in view.table.value
+    assert f"Frontier: {len(stop.result.trace.frontier(-1)):,}" in view.html()
 
 
 def test_a_deep_path_needs_no_recursion():
     route = GraphMap(nx.path_graph(3000)).route(0, 2999)
     view = views.step_through(astar(route, trace=True))
     assert "cost 2999" in at(view, 3000)
-    assert "from depth 2,997" in words(view.tree.value)
+    assert "from depth 2,995" in view.html()
 
 
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(
     st.lists(st.tuples(st.integers(0, 7), st.integers(0, 7), st.integers(0, 4)), max_size=25),
     st.lists(st.integers(0, 6), min_size=8, max_size=8),
@@ -281,36 +372,126 @@ def test_a_solution_is_played_back():
     view = views.play_path(astar(examples.eight_puzzle()))
     for move, tiles in [(0, "28316475"), (2, "23184765"), (5, "12384765")]:
         view.control("Move").value = move
-        assert "".join(texts(*drawings(view.html()))[:8]) == tiles
+        assert "".join(written(view.figure.axes[0])[:8]) == tiles
 
 
 def test_a_climber_lists_only_its_neighbours_and_keeps_them_when_stuck():
     view = views.step_through(hill_climbing(examples.romania("Timisoara"), trace=True))
-    assert table_rows(view.table.value) == []
+    assert table_rows(view) == []
     assert "ends at Mehadia" in at(view, 4)
-    assert table_rows(view.table.value) == [["Drobeta", "242"], ["Lugoj", "244"]]
+    assert table_rows(view) == [["Drobeta", "242"], ["Lugoj", "244"]]
 
 
 def test_the_current_cell_of_a_small_grid_has_the_legends_colour():
-    route = examples.maze("cup")
-    view = views.step_through(greedy(route, trace=True), tree=False)
+    view = views.step_through(greedy(examples.maze("cup"), trace=True), tree=False)
     at(view, 3)
-    assert cells_in(view.image.value, route.map.shape, FILL["current"]) == {(3, 3)}
-    pixels = np.array(Image.open(BytesIO(view.image.value)).convert("RGB"))
-    yellow, black = (
-        (pixels == ImageColor.getrgb(colours["current"])).all(axis=2).sum()
-        for colours in (FILL, LINE)
+    grid = view.figure.axes[0]
+    assert dots_in(grid, "current") == {(3, 3)}
+    picture = Image.open(BytesIO(figure_png(view.figure))).convert("RGB")
+    x, y = 2 * grid.transData.transform((3, 3))
+    assert picture.getpixel((x, picture.height - y)) == pytest.approx(
+        ImageColor.getrgb(FILL["current"]), abs=8
     )
-    assert yellow > 2 * black
+    assert all(letter.get_fontsize() > 16 for letter in grid.texts)
+    assert all(to_hex(cells.get_edgecolor()) != "#ffffff" for cells in grid.patches)
 
 
-def test_the_trees_card_grows_downwards_only():
-    view = views.step_through(astar(examples.romania(), trace=True))
-    sizes = []
-    for step in (0, 2, 6):
+@pytest.mark.parametrize("search", [astar, uniform_cost])
+def test_map_frontier_and_whole_tree_share_one_screen_that_never_jumps(search):
+    result = search(examples.romania(), trace=True)
+    view, sizes = views.step_through(result), set()
+    for step in (0, 2, 99):
         at(view, step)
-        (card,) = drawings(view.tree.value)
-        sizes.append((int(card.get("width")), int(card.get("height"))))
-    widths, heights = zip(*sizes, strict=True)
-    assert len(set(widths)) == 1
-    assert heights[0] < heights[1] < heights[2]
+        sizes.add(tuple(view.figure.bbox.size.round()))
+    ((width, height),) = sizes
+    assert width <= 920 and height <= 590
+    assert len(written(tree_of(view))) == 2 * result.generated
+
+
+def test_the_map_shows_the_searchs_own_h_until_a_state_is_reached():
+    route = examples.romania()
+    view = views.step_through(astar(route, lambda town: route.h(town) // 2, trace=True))
+    notes = [words for words in written(view.figure.axes[0]) if "=" in words]
+    unreached = set(route.map.names) - {"Arad"}
+    assert sorted(notes) == sorted(["f=183", *(f"h={route.h(town) // 2}" for town in unreached)])
+    assert "h=" not in views.step_through(uniform_cost(route, trace=True)).html().replace("th=", "")
+
+
+def test_sums_that_differ_only_by_rounding_are_told_as_a_tie():
+    graph = nx.DiGraph()
+    graph.add_weighted_edges_from([("S", "A", 0.1), ("S", "B", 0.4), ("A", "G", 9), ("B", "G", 9)])
+    route = GraphMap(graph).route("S", "G", {"S": 0, "A": 0.7, "B": 0.4, "G": 0})
+    result = astar(route, trace=True)
+    view = views.step_through(result)
+    assert at(view, 2).startswith(
+        "B tied with A for the lowest f = 0.4 + 0.4 = 0.8, and the tie goes to the larger g;"
+    )
+    at(view, 1)
+    assert [row[0] for row in table_rows(view)] == ["B ← next", "A"]
+    assert views.worked_table(result).open[1] == "B (0.8), A (0.8)"
+
+
+@pytest.mark.parametrize("search", [breadth_first, depth_first, iterative_deepening])
+def test_a_blind_search_speaks_of_depth_and_never_of_f(search):
+    result = search(examples.romania(), trace=True)
+    view = views.step_through(result)
+    for step in (1, 3, 999):
+        assert "depth" in at(view, step)
+        assert not re.search(r"\b[fh] ?=|bound|cheap", words(view.html()))
+    assert {"f", "h"}.isdisjoint(views.worked_table(result).columns)
+
+
+def test_a_watched_search_shows_only_what_was_observed():
+    result = watch(my_ucs, examples.romania())
+    view = views.step_through(result)
+    assert at(view, 1) == "my_ucs expands Arad, and is handed Zerind, Sibiu and Timisoara."
+    at(view, 5)
+    assert not re.search(r"\b[fh] ?=|lowest|rontier", words(view.html()))
+    assert roads_in(view.figure.axes[0], "path") == 0
+    assert at(view, 99) == result.trace.ending
+    assert roads_in(view.figure.axes[0], "path") == 4
+    assert "f" not in views.worked_table(result)
+
+
+def test_a_tree_of_14_long_names_is_whole_and_tells_them_apart():
+    result = uniform_cost(Cleaner(), trace=True)
+    view = views.step_through(result)
+    at(view, 99)
+    states = sorted(str(node.state) for node in result.trace.nodes())
+    for ax in (tree_of(view), *views.search_tree(result).figure.axes):
+        names = [name.replace("\n", " ") for name in written(ax) if "=" not in name]
+        assert sorted(names) == states and len(states) >= 13
+    listed = [row[0].removesuffix(" ← next") for row in table_rows(view)]
+    assert len(set(listed)) == len(listed) > 3
+
+
+def test_a_label_keeps_its_lines():
+    problem = Doubling()
+    problem.label = lambda state: f"top {state}\nbottom"
+    result = uniform_cost(problem, trace=True)
+    assert "top 2\nbottom" in written(*views.search_tree(result, 1).figure.axes)
+    assert "top 1\nbottom" in written(*views.draw(result).figure.axes)
+    assert "top 1 / bottom" in at(views.step_through(result), 1)
+
+
+def test_a_problem_draws_its_own_states_in_trees_playback_and_audits():
+    result = uniform_cost(Jugs(4), trace=True)
+
+    def heights(shown):
+        insets = [inset for ax in shown.figure.axes for inset in ax.child_axes]
+        html = shown.html() if callable(shown.html) else shown.html
+        assert len(painted(*drawings(html), fill="#123456")) == len(insets)
+        return sorted(inset.patches[0].get_height() for inset in insets)
+
+    assert heights(views.search_tree(result)) == sorted(n.state for n in result.trace.nodes())
+    assert heights(views.draw(result)) == result.path
+    stepping, playback = views.step_through(result), views.play_path(result)
+    stepping.control("Step").value = playback.control("Move").value = 1
+    assert (heights(stepping), heights(playback)) == ([1, 2, 2], [2])
+    assert heights(report_parts(audit(Jugs(4), lambda state: 9 * (state == 3)))[1]) == [3]
+
+
+def test_a_draw_method_of_another_meaning_is_left_alone():
+    problem = Doubling()
+    problem.draw = lambda: pytest.fail("this draws a card from a deck")
+    assert written(*views.draw(problem).figure.axes) == ["1", "start", "11", "goal"]

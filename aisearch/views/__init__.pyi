@@ -2,7 +2,6 @@ from .display import View as View
 from .draw.figures import figure as figure
 from .draw.pictures import draw as draw
 from .draw.states import draw_state as draw_state
-from .draw.trees import search_tree as search_tree
 from .lessons.astar import race as race
 from .lessons.greedy import flip_pancakes as flip_pancakes
 from .lessons.greedy import grid_estimates as grid_estimates
@@ -37,4 +36,5 @@ from .source import show_source as show_source
 from .steps.playback import play_path as play_path
 from .steps.stepping import explore as explore
 from .steps.stepping import step_through as step_through
+from .steps.trees import search_tree as search_tree
 from .steps.worked import worked_table as worked_table

@@ -1,19 +1,16 @@
-"""The pieces of HTML and SVG that views are made of. A user's text always stays text."""
+"""The pieces of HTML that go with a figure. A user's text always stays text."""
 
 import re
-import unicodedata
 from base64 import b64encode
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Mapping
 from html import escape
 from os import PathLike
 from typing import Any
 
-from aisearch.views.draw.palette import FAINT, FILL, INK, LINE, PAPER
+from aisearch.views.draw.palette import FAINT, FILL, INK
 
-FONT = "Helvetica, Arial, sans-serif"
 CARD = f"max-width:100%;height:auto;border:1px solid {FAINT};border-radius:6px;vertical-align:top"
 MARKS = {True: ("✓", "good"), False: ("✗", "bad"), None: ("?", "dropped")}
-RULE = "1px solid rgba(128,128,128,0.35)"  # shows on light and dark pages alike
 
 
 class Picture:
@@ -118,45 +115,6 @@ def verdict(holds: bool | None, title: str, words: str = "") -> str:
     return f'<div style="font-size:15px;line-height:1.6;margin:6px 0">{badge} {plain(words)}</div>'
 
 
-def table(
-    header: Sequence[Any], rows: Iterable[Sequence[Any]], roles: Sequence[str | None] | None = None
-) -> str:
-    """A table whose first column holds names, and the others numbers. A role tints a row."""
-
-    def cells(tag: str, values: Sequence[Any], role: str | None) -> str:
-        tint = f"background-color:{FILL[role]};color:{INK};" if role else ""
-        style = f"{tint}padding:3px 10px;border-bottom:{RULE};text-align:"
-        return "".join(
-            f'<{tag} style="{style}{"right" if column else "left"}">{plain(value)}</{tag}>'
-            for column, value in enumerate(values)
-        )
-
-    lines = [cells("th", header, None)]
-    lines += [cells("td", values, roles[n] if roles else None) for n, values in enumerate(rows)]
-    body = "".join(f"<tr>{cells}</tr>" for cells in lines)
-    style = "border-collapse:collapse;font-size:14px;line-height:1.35;margin:0"
-    return f'<table style="{style}">{body}</table>'
-
-
-def legend(meanings: Mapping[str, str], lines: Collection[str] = ("path",)) -> str:
-    """A key to the colours: what each role means here. The roles in `lines` colour edges."""
-
-    def swatch(role: str) -> str:
-        if role in lines:
-            return f"width:20px;height:4px;background-color:{LINE[role]}"
-        return (
-            f"width:10px;height:10px;border-radius:{1 if role in ('goal', 'wall') else 7}px;"
-            f"background-color:{FILL[role]};border:2px solid {LINE[role]}"
-        )
-
-    keys = "".join(
-        '<span style="margin-right:14px;white-space:nowrap"><span style="display:inline-block;'
-        f'margin-right:5px;vertical-align:middle;{swatch(role)}"></span>{plain(words)}</span> '
-        for role, words in meanings.items()
-    )
-    return f'<div style="font-size:13px;line-height:1.9">{keys}</div>'
-
-
 def stats(figures: Mapping[str, Any]) -> str:
     """A few figures in large type, each above its name."""
     return row(
@@ -172,73 +130,3 @@ def image(png: bytes, width: float | None = None, description: str = "A picture"
     size = f' width="{width:.0f}"' if width else ""
     source = f"data:image/png;base64,{b64encode(png).decode()}"
     return f'<img alt="{plain(description)}"{size} style="{CARD}" src="{source}">'
-
-
-def svg(width: float, height: float, body: str, description: str = "A drawing") -> str:
-    """A white card, which shrinks to fit the page."""
-    width, height = round(width), round(height)
-    return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" role="img" aria-label="{plain(description)}" '
-        f'width="{width}" height="{height}" viewBox="0 0 {width} {height}" '
-        f'font-family="{FONT}" style="max-width:100%;height:auto;vertical-align:top">'
-        f'<rect x="0.5" y="0.5" width="{width - 1}" height="{height - 1}" rx="6" '
-        f'fill="{PAPER}" stroke="{FAINT}"/>{body}</svg>'
-    )
-
-
-def text(
-    x: float,
-    y: float,
-    words: Any,
-    size: float = 13,
-    colour: str = INK,
-    anchor: str = "middle",
-    bold: bool = False,
-    halo: bool = False,
-) -> str:
-    """Words whose middle is at height `y`. A halo keeps them legible over lines."""
-    extras = ' font-weight="bold"' * bold
-    extras += (
-        f' stroke="{PAPER}" stroke-width="4" stroke-linejoin="round" paint-order="stroke"' * halo
-    )
-    return (
-        f'<text x="{x:.1f}" y="{y + 0.35 * size:.1f}" font-size="{size:.3g}" fill="{colour}" '
-        f'text-anchor="{anchor}"{extras}>{plain(words)}</text>'
-    )
-
-
-def text_width(words: str, size: float = 13) -> float:
-    """About how wide `words` will be. Only the browser knows its fonts."""
-    ems = (
-        1 if unicodedata.east_asian_width(c) in "WF" or c in "MWm"
-        else 0.3 if c in " .,:;'/()iljtfrI"
-        else 0.7 if c.isupper()
-        else 0.57
-        for c in words
-    )  # fmt: skip
-    return size * sum(ems)
-
-
-def box(
-    x: float, y: float, width: float, height: float, role: str = "plain", radius: float = 4
-) -> str:
-    return (
-        f'<rect x="{x:.1f}" y="{y:.1f}" width="{width:.1f}" height="{height:.1f}" '
-        f'rx="{radius:.1f}" fill="{FILL[role]}" stroke="{LINE[role]}" stroke-width="1.3"/>'
-    )
-
-
-def line(
-    x1: float, y1: float, x2: float, y2: float, colour: str = FAINT, width: float = 1.5
-) -> str:
-    return (
-        f'<path d="M{x1:.1f} {y1:.1f}L{x2:.1f} {y2:.1f}" stroke="{colour}" '
-        f'stroke-width="{width}" stroke-linecap="round"/>'
-    )
-
-
-def dot(x: float, y: float, radius: float, fill: str, outline: str = PAPER) -> str:
-    return (
-        f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{radius}" fill="{fill}" stroke="{outline}" '
-        'stroke-width="2"/>'
-    )

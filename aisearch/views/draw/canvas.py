@@ -10,7 +10,7 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.font_manager import FontProperties
 from matplotlib.lines import Line2D
-from matplotlib.patches import FancyBboxPatch, Patch
+from matplotlib.patches import FancyArrowPatch, FancyBboxPatch, Patch
 from matplotlib.text import Text
 from matplotlib.textpath import text_to_path
 
@@ -56,9 +56,9 @@ class Canvas(Plot):
         super().__init__(dpi=72, facecolor=PAPER, layout="none")
         self.slots: dict[Axes, Slot] = {}
         self._rows: list[list[list[Axes]]] = [[]]  # of columns
-        self._words, self._lines, self._keys = "", 0, ({}, ())  # type: tuple[str, int, Any]
-        self._sentence = self.text(0, 0, "", size=14, color=INK, va="top", linespacing=1.3, **TEXT)
-        self._sentence.set_transform(self.dpi_scale_trans)
+        self._words, self._sentence = "", list[Text]()  # a text for each line
+        self._keys: Any = {}, ()
+        self._key_columns = 0
         self._live = LiveSVG(self)
 
     def panel(self, width: float, height: float, title: str = "", under: Any = None) -> Axes:
@@ -96,7 +96,8 @@ class Canvas(Plot):
 
     def say(self, words: str, lines: int = 1) -> None:
         """A sentence at the top, with room for `lines` at least, so that nothing jumps."""
-        self._words, self._lines = printable(words), lines
+        self._words = printable(words)
+        self._reserve(lines)
         self.arrange()
 
     def svg(self) -> str:
@@ -131,12 +132,15 @@ class Canvas(Plot):
         keys = [measure(words, 13) + 44 for words in self._keys[0].values()]
         width = max(right, min(sum(keys), 520), min(measure(self._words, 14) + 4, 520), 1)
         lines = wrap(self._words, width, 14)
-        head = LEADING * max(len(lines), self._lines) + 4 if lines else 0
+        self._reserve(len(lines))
+        head = LEADING * len(self._sentence) + 4 if self._sentence else 0
         foot = self._place_key(keys, width)
         size = round(width + 2 * MARGIN), round(head + max(bottom, 0) + foot + 2 * MARGIN)
         if size != tuple(self.bbox.size.round()):
             self.set_size_inches((size[0] + 1e-6) / 72, (size[1] + 1e-6) / 72)
-        self._sentence.set(text="\n".join(lines), position=(MARGIN / 72, (size[1] - MARGIN) / 72))
+        for number, text in enumerate(self._sentence):
+            text.set_text("".join(lines[number : number + 1]))
+            text.set_y((size[1] - MARGIN - 13 - LEADING * number) / 72)
         for ax, (x, y) in corners.items():
             left, base = MARGIN + x + (width - right) / 2, size[1] - MARGIN - head - y
             box = left, base, self.slots[ax].width, self.slots[ax].height
@@ -153,6 +157,11 @@ class Canvas(Plot):
         entitle(ax, title)
         return ax
 
+    def _reserve(self, lines: int) -> None:
+        looks = {"size": 14, "color": INK, "transform": self.dpi_scale_trans, **TEXT}
+        while len(self._sentence) < lines:
+            self._sentence.append(self.text(MARGIN / 72, 0, "", **looks))
+
     def _across(self, ax: Axes) -> float:
         slot = self.slots[ax]
         return slot.left + max(slot.width + slot.right, measure(ax.get_title("left"), 13, True))
@@ -165,7 +174,7 @@ class Canvas(Plot):
         if not self.legends or self._key_columns != columns:
             self.legends.clear()
             self.legend(loc="lower left", ncols=columns, **_legend(*self._keys))
-        self._key_columns: int = columns
+        self._key_columns = columns
         return LEADING * -(-len(keys) // columns) + 4
 
 
@@ -229,6 +238,20 @@ def claim(ax: Axes, width: float, height: float) -> None:
         ax.set_aspect("equal")
 
 
+def shrink_marks(ax: Axes) -> None:
+    """Where a drawing claimed more than a user's axes have, its words and marks shrink with it."""
+    scale = min(1, *(room(ax) / abs(ax.viewLim.size)))
+    for text in ax.texts:
+        text.set_fontsize(scale * float(text.get_fontsize()))
+    for nodes in ax.collections:
+        nodes.set(sizes=scale**2 * nodes.get_sizes(), linewidth=scale * nodes.get_linewidth()[0])  # type: ignore
+    for patch in ax.patches:
+        patch.set_linewidth(scale * patch.get_linewidth())
+        if isinstance(patch, FancyArrowPatch):
+            patch.set_mutation_scale(scale * patch.get_mutation_scale())
+            patch.shrinkA = patch.shrinkB = scale * patch.shrinkA
+
+
 def entitle(ax: Axes, words: str) -> None:
     if printable(words) != ax.get_title("left"):
         ax.set_title(
@@ -289,8 +312,16 @@ def tint(patch: Patch, role: str) -> None:
 @lru_cache(maxsize=4096)
 def measure(words: str, size: float = 13, bold: bool = False) -> float:
     """The width of the longest line."""
-    font, lines = _font(size, bold), printable(words).split("\n")
-    return max(text_to_path.get_text_width_height_descent(line, font, False)[0] for line in lines)
+    lines = printable(words).split("\n")
+    return size * max(sum(_advance(letter, bold) for letter in line) for line in lines)
+
+
+@lru_cache(maxsize=4096)
+def _advance(letter: str, bold: bool) -> float:
+    """A letter's width in ems. To lay out every new sentence would take a fifth of a step."""
+    size_of = text_to_path.get_text_width_height_descent
+    between, without = (size_of(bars, _font(1, bold), False)[0] for bars in (f"|{letter}|", "||"))
+    return between - without
 
 
 def wrap(words: str, width: float, size: float = 13) -> list[str]:

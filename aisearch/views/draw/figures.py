@@ -20,7 +20,8 @@ WANTED_FONTS = (
     *("Microsoft YaHei", "Malgun Gothic", "Nirmala UI", "Leelawadee UI"),
 )
 FONTS = sorted({*WANTED_FONTS} & {*get_font_names()}, key=WANTED_FONTS.index)
-TEXT_AS_TEXT: Any = {"svg.fonttype": "none", "pdf.fonttype": 42}
+# Text stays text, and is as wide in an image as in a browser.
+TEXT_AS_TEXT: Any = {"svg.fonttype": "none", "pdf.fonttype": 42, "text.hinting": "none"}
 
 
 class Plot(Figure):
@@ -74,7 +75,8 @@ def save_figure(fig: Figure, path: str | PathLike[str]) -> None:
 def figure_png(fig: Figure) -> bytes:
     """The figure at twice its size, for sharp displays."""
     options = {"pil_kwargs": {"compression": None}, **_framing(fig)}
-    fig.savefig(file := BytesIO(), format="tiff", dpi=2 * fig.dpi, **options)
+    with mpl.rc_context(TEXT_AS_TEXT):
+        fig.savefig(file := BytesIO(), format="tiff", dpi=2 * fig.dpi, **options)
     # With a palette it is a third of the size, which keeps the stored lessons small.
     picture = Image.open(file).convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE)
     picture.save(small := BytesIO(), "png")

@@ -11,7 +11,7 @@ from aisearch.search.problem import State
 
 PIVOTS = 12
 BENDS = [0, *(sign * n / 100 for n in range(8, 73, 8) for sign in (1, -1))]
-AREA_OF_INK = 20  # square pixels of another label that are as bad to cover as one point of ink
+AREA_OF_INK = 8  # square pixels of another label that are as bad to cover as one point of ink
 
 
 def given_positions(graph: nx.Graph) -> dict[State, Any] | None:
@@ -141,25 +141,34 @@ def bends(xy: np.ndarray, roads: np.ndarray, opposed: list[bool], clearance: flo
     return chosen
 
 
-def place_labels(
-    centres: np.ndarray, sizes: np.ndarray, ink: np.ndarray, radius: float
-) -> np.ndarray:
-    """The centre of each node's label: beside the node, where it covers least `ink`."""
-    angles = np.radians([90, 270, 0, 180, 45, 135, 315, 225, 20, 160, 340, 200])
+def around(centres: np.ndarray, sizes: np.ndarray, radii: np.ndarray) -> np.ndarray:
+    """The places that each node's label might have, the best first."""
+    angles = np.radians([90, 270, 0, 180, 45, 135, 315, 225, 20, 160, 340, 200, 70, 110, 290, 250])
     directions = np.column_stack([np.cos(angles), -np.sin(angles)])
-    halves = sizes[:, None] / 2
-    options = centres[:, None] + directions * radius + np.clip(directions * 1.5, -1, 1) * halves
-    inked = []
-    for spots, (across, up) in zip(options, sizes / 2 + 2, strict=True):
-        covered = (abs(ink[:, 0] - spots[:, :1]) < across) & (abs(ink[:, 1] - spots[:, 1:]) < up)
-        inked.append(covered.sum(axis=1))
-    places = np.full(centres.shape, math.inf)
-    for node in [*range(len(centres))] * 2:  # the second round makes way for later labels
-        places[node] = math.inf
-        overlaps = sizes / 2 + halves[node] + 2 - abs(places - options[node][:, None])
-        shared = overlaps.clip(0).prod(axis=2).sum(axis=1)
-        places[node] = options[node][(inked[node] + shared / AREA_OF_INK).argmin()]
-    return places
+    outwards = np.clip(directions * 1.5, -1, 1) * sizes[:, None] / 2
+    return centres[:, None] + directions * radii[:, None] + outwards
+
+
+def place_labels(
+    options: list[np.ndarray],
+    sizes: np.ndarray,
+    nodes: np.ndarray,
+    radii: np.ndarray,
+    ink: np.ndarray,
+) -> np.ndarray:
+    """Of each label's options, the one that covers least of the nodes, the labels and `ink`."""
+    inked = [
+        (abs(ink - spots[:, None]) < size / 2 + 1).all(axis=2).sum(axis=1) * (n < len(nodes))
+        for n, (spots, size) in enumerate(zip(options, sizes, strict=True))
+    ]  # the labels after the nodes' are costs, which belong on a road
+    places = np.vstack([np.full(sizes.shape, math.inf), nodes])
+    halves = np.vstack([sizes / 2, np.repeat(radii, 2, axis=1)])
+    for label in [*reversed(range(len(sizes)))] * 3:  # later rounds make way for the others
+        places[label] = math.inf
+        overlaps = (halves + halves[label] + 2 - abs(places - options[label][:, None])).clip(0)
+        covered = overlaps.prod(axis=2).sum(axis=1) + AREA_OF_INK * inked[label]
+        places[label] = options[label][(covered + np.arange(len(covered))).argmin()]
+    return places[: len(sizes)]
 
 
 def _lengthwise(points: np.ndarray) -> np.ndarray:

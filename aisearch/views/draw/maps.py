@@ -1,15 +1,13 @@
-"""A grid or a large graph as a palette PNG, which is quick to repaint and to send."""
+"""A large grid or graph as a palette image, which is quick to repaint and to send."""
 
 import math
-from collections.abc import Mapping, Sequence
-from io import BytesIO
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
-from PIL import Image, ImageColor, ImageDraw, ImageFont
+from PIL import Image, ImageColor, ImageDraw
 
 from aisearch.domains.grids import GridMap
-from aisearch.search.problem import State
 from aisearch.views.draw.layout import fit, flatten_degrees, large_layout
 from aisearch.views.draw.palette import FAINT, FILL, LINE, PAPER
 
@@ -19,60 +17,20 @@ COLOURS = list(
     dict.fromkeys([PAPER, FAINT, *TERRAIN, *LINE.values(), *FILL.values(), *SMALL_DOTS.values()])
 )
 PALETTE = [level for colour in COLOURS for level in ImageColor.getrgb(colour)]
-RULED = 40  # cells of this many pixels have lines between them
-LARGEST_DOT = 64
 SHARPNESS = 1.7  # pixels of the image to a pixel of the page
 
 
 class MapPicture:
-    """A route's map, drawn once. `png` paints states and a path over it.
+    """A route's map, drawn once. It takes as much of `width` and `height` as its shape needs."""
 
-    `width` is how wide to show it; a tall map takes less than it was offered.
-    """
-
-    def __init__(self, route: Any, width: float = 440, height: float | None = None) -> None:
-        self.route, self.map, height = route, route.map, height or width
+    def __init__(self, route: Any, width: float, height: float) -> None:
+        self.map = route.map
         room = np.array([width, height]) * SHARPNESS
         self._points: np.ndarray | None = None  # of a graph's nodes
         self._ground = self._grid(room) if isinstance(self.map, GridMap) else self._roads(room)
         rows, cols = self._ground.shape
         self._scale = min(width / cols, height / rows)
-        self.width, self.height = (
-            max(1, round(cols * self._scale)),
-            max(1, round(rows * self._scale)),
-        )
-        self._marker = max(13, round(0.65 * self._dot))  # the radius of the start and the goal
-        self._font = ImageFont.load_default(round(1.4 * self._marker))
-
-    def png(
-        self, layers: Mapping[str, Sequence[State]] | None = None, path: Sequence[State] = ()
-    ) -> bytes:
-        """The map with each role's states as dots, later roles on top, and then the path."""
-        indices = {role: self.map.indices(states) for role, states in (layers or {}).items()}
-        return self.paint(indices, self.map.indices(path))
-
-    def paint(self, layers: Mapping[str, np.ndarray], path: np.ndarray) -> bytes:
-        """As `png`, for states that are given by their indices on the map."""
-        pixels = self._ground.copy()
-        for role, indices in layers.items():
-            if role != "current":  # it goes over the path
-                self._stamp(pixels, indices, COLOURS.index(SMALL_DOTS.get(role, LINE[role])))
-        picture = Image.fromarray(pixels)
-        picture.putpalette(PALETTE)
-        pen, r = ImageDraw.Draw(picture), self._marker
-        if len(path) > 1:
-            pen.line(self._pixels(path).ravel().tolist(), COLOURS.index(LINE["path"]), width=5)
-        for role, state in (("start", self.route.initial), ("goal", self.route.goal)):
-            x, y = self._pixels(self.map.indices([state]))[0].tolist()
-            shape = pen.ellipse if role == "start" else pen.rectangle
-            shape((x - r, y - r, x + r, y + r), COLOURS.index(LINE[role]), 0, 2)
-            pen.text((x, y), role[0].upper(), 0, self._font, "mm")
-        for x, y in self._pixels(layers.get("current", path[:0])).tolist():
-            colours = COLOURS.index(FILL["current"]), COLOURS.index(LINE["current"])
-            pen.ellipse((x - r + 2, y - r + 2, x + r - 2, y + r - 2), *colours, 3)
-        file = BytesIO()
-        picture.save(file, "png", compress_level=1)
-        return file.getvalue()
+        self.width, self.height = (max(1, round(side * self._scale)) for side in (cols, rows))
 
     def pixels(self, layers: Mapping[str, np.ndarray]) -> np.ndarray:
         """The map's colours, with each role's states as dots, later roles on top."""
@@ -106,12 +64,8 @@ class MapPicture:
         stride = math.ceil(0.5 / ideal)  # a huge grid is shown by a sample of its cells
         side = max(1, round(ideal))
         self._cell = side / stride
-        self._dot = side if side < 6 else min(round(0.6 * side), LARGEST_DOT)
-        pixels = ground_colours(self.map, stride).repeat(side, axis=0).repeat(side, axis=1)
-        if side >= RULED:
-            for edge in (side - 1, side):
-                pixels[edge::side] = pixels[:, edge::side] = COLOURS.index(FAINT)
-        return pixels
+        self._dot = side if side < 6 else round(0.6 * side)
+        return ground_colours(self.map, stride).repeat(side, axis=0).repeat(side, axis=1)
 
     def _roads(self, room: np.ndarray) -> np.ndarray:
         sources, targets, costs = self.map.edge_arrays()

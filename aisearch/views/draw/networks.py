@@ -14,6 +14,7 @@ from aisearch.views.draw.canvas import HALO, claim, measure, room, write
 from aisearch.views.draw.figures import FONTS
 from aisearch.views.draw.layout import (
     arcs,
+    around,
     bends,
     fit,
     flatten_degrees,
@@ -28,7 +29,7 @@ from aisearch.views.markup import printable
 
 MOST_NODES = 60
 MOST_EDGES = 200
-NOTE_WIDTH = 40
+NOTE_WIDTH = 36
 
 Edge = tuple[State, State]
 
@@ -53,6 +54,7 @@ class NetworkDrawing:
         if not 0 < len(graph) <= MOST_NODES:
             raise ValueError(f"A labelled drawing has 1 to {MOST_NODES} nodes, not {len(graph):,}.")
         self.ax, self.costs = ax, _cheapest_edges(graph, weight)
+        self._ends = {"goal": goal, "start": start}
         self.graph = nx.DiGraph() if graph.is_directed() else nx.Graph()
         self.graph.add_nodes_from(graph)
         self.graph.add_edges_from(self.costs)
@@ -63,17 +65,17 @@ class NetworkDrawing:
         places = given or small_layout(graph, start, goal)
         xy = np.array([places[node] for node in graph], dtype=float)
         side = min(max(150 * len(graph) ** 0.5, 300), 520 if given and len(graph) <= 24 else 760)
-        limit = np.array(room(ax))
-        span = np.minimum((side, 0.66 * side), np.maximum(limit - 50, 40))
+        # In too small a room it overflows, for labels on top of each other are of no use.
+        limit, least = np.array(room(ax)), 78 * len(graph) ** 0.5 * np.array([1, 0.66])
+        span = np.clip(limit - 50, least, (side, 0.66 * side))
         for _ in range(4):  # the labels decide how much is left for the nodes
             size = self._lay_out(fit(xy, *span), movable=not given)
-            if (size <= limit).all():
+            spare = np.minimum(span, np.ptp(self._xy, axis=0)) - (size - limit + 3)
+            span, tried = np.where(size > limit, np.maximum(spare, least), span), span
+            if (span == tried).all():
                 break
-            span = np.maximum(
-                np.minimum(span, np.ptp(self._xy, axis=0)) - (size - limit + 3).clip(0), 40
-            )
         claim(ax, *size)
-        self._draw(start, goal)
+        self._draw()
 
     @classmethod
     def of(cls, ax: Axes, route: Any) -> "NetworkDrawing":
@@ -125,28 +127,29 @@ class NetworkDrawing:
         opposed = [self.graph.is_directed() and (v, u) in self.costs for u, v in self.costs]
         self._bends = bends(xy, ends, opposed, clearance)
         roads = arcs(xy, ends, self._bends, np.linspace(0, 1, 24)).reshape(-1, 2)
-        taken = xy
-        for options in arcs(xy, ends, self._bends, np.array([0.5, 0.4, 0.6, 0.3, 0.7])):
-            free = np.linalg.norm(options[:, None] - taken, axis=2).min(axis=1)
-            taken = np.vstack([taken, options[np.minimum(free, 26).argmax()]])
-        blotted = taken if any(self.costs.values()) else xy
-        blots = [blotted + shift for shift in ((-10, 0), (10, 0), (0, -7), (0, 7))]
-        self._sizes = np.array(
-            [
-                (NOTE_WIDTH, 13) if self._inside
-                else (max(measure(name, 12), NOTE_WIDTH), 27 + 14 * name.count("\n"))
-                for name in self.names.values()
-            ]
-        )  # fmt: skip
-        labels = place_labels(xy, self._sizes, np.vstack([roads, *3 * blots]), self.radius + 5)
-        ring, halves = self.radius + 5, self._sizes / 2
+        self._sizes = np.array([self._label_size(name) for name in self.names.values()])
+        toll_sizes = [
+            (measure(cost, 12) + 2, 11) if cost else (0, 0) for cost in self.costs.values()
+        ]
+        along = arcs(xy, ends, self._bends, np.array([0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74]))
+        radii = self.radius + np.array([[7 if n in self._ends.values() else 3] for n in self.graph])
+        options = [*around(xy, self._sizes, radii + 1), *along]
+        sizes = np.array([*self._sizes, *toll_sizes])
+        labels, tolls = np.split(place_labels(options, sizes, xy, radii, roads), [len(xy)])
+        ring, halves = self.radius + 6, self._sizes / 2
         extent = np.vstack([labels - halves, labels + halves, roads, xy - ring, xy + ring])
         shift = 2 - extent.min(axis=0)
-        self._xy, self._labels, self._tolls = xy + shift, labels + shift, taken[len(xy) :] + shift
+        self._xy, self._labels, self._tolls = xy + shift, labels + shift, tolls + shift
         self.centres = dict(zip(self.graph, self._xy, strict=True))
         return np.ceil(np.ptp(extent, axis=0) + 4)
 
-    def _draw(self, start: State, goal: State) -> None:
+    def _label_size(self, name: str) -> tuple[float, float]:
+        """The room beside a node: for its note, and for its name unless that is inside."""
+        if self._inside:
+            return NOTE_WIDTH, 13
+        return max(measure(name, 12), NOTE_WIDTH), 26 + 14 * name.count("\n")
+
+    def _draw(self) -> None:
         graph, area = self.graph, (2 * self.radius) ** 2
         on: dict[str, Any] = {"ax": self.ax, "hide_ticks": False}
         self.arrows = {}
@@ -156,7 +159,7 @@ class NetworkDrawing:
             looks |= {"connectionstyle": f"arc3,rad={bend}", "node_size": area, "arrows": True}
             drawn = nx.draw_networkx_edges(graph, self.centres, some, **looks, **on)
             self.arrows |= dict(zip(some, drawn, strict=True))
-        for role, node, shape in (("goal", goal, "s"), ("start", start, "o")):
+        for (role, node), shape in zip(self._ends.items(), "so", strict=True):
             if node in graph:
                 looks = {"node_color": FILL[role], "edgecolors": LINE[role], "linewidths": 1.6}
                 looks |= {"node_size": (2 * self.radius + 9) ** 2, "node_shape": shape}

@@ -25,7 +25,7 @@ _ROLES = {
     "dropped": ("#a4acb5", "#eef0f2"),
     "wall": ("#4a525c", "#a4acb5"),
     "good": ("#009e73", "#b3e6d3"),
-    "bad": ("#d55e00", "#f9c9b0"),
+    "bad": ("#d55e00", "#ff9d7a"),
     **{f"group{n}": pair for n, pair in enumerate(zip(SERIES, _PALE_SERIES, strict=True))},
 }
 LINE = {role: line for role, (line, _) in _ROLES.items()}

@@ -1,6 +1,5 @@
 """A still picture of any problem or result."""
 
-from itertools import pairwise
 from typing import Any
 
 from matplotlib.axes import Axes
@@ -8,15 +7,12 @@ from matplotlib.axes import Axes
 from aisearch.domains.pancakes import Pancakes
 from aisearch.domains.partition import GraphPartition
 from aisearch.search.heuristic import HeuristicLike
-from aisearch.search.problem import State
 from aisearch.search.result import Result
 from aisearch.search.validation import require_problem
 from aisearch.search.wording import brief, counted, number_text
-from aisearch.views.draw.canvas import TEXT, WIDTH, Canvas, draw_key, room, wrap
-from aisearch.views.draw.graphs import GraphDrawing
+from aisearch.views.draw.canvas import TEXT, WIDTH, Canvas, draw_key, room, shrink_marks, wrap
 from aisearch.views.draw.names import short_names
 from aisearch.views.draw.networks import MOST_NODES, NetworkDrawing
-from aisearch.views.draw.palette import SERIES
 from aisearch.views.draw.routes import (
     ENDS,
     SEARCHED,
@@ -30,9 +26,8 @@ from aisearch.views.draw.routes import (
     show_result,
 )
 from aisearch.views.draw.states import Card, draw_cards
-from aisearch.views.markup import Picture, legend
+from aisearch.views.markup import Picture
 
-MAP_WIDTH = 600
 LONGEST_STRIP = 32  # states of a path
 
 
@@ -58,6 +53,8 @@ def draw(subject: Any, h: HeuristicLike = None, ax: Axes | None = None) -> Pictu
         _route(ax, problem, result, h)
     else:
         _states(ax, problem, result)
+    if not isinstance(ax.figure, Canvas):
+        shrink_marks(ax)
     if result is not None and isinstance(ax.figure, Canvas):
         ax.figure.say(summary(result))
     elif result is not None:
@@ -110,23 +107,3 @@ def _states(ax: Axes, problem: Any, result: Result | None) -> None:
         if hasattr(problem, "goal"):
             cards.append(Card(problem.goal, "goal"))
     draw_cards(ax, problem, cards, size, room(ax)[0])
-
-
-def route_svg(
-    drawing: GraphDrawing, result: Result | None, notes: dict[State, str] | None = None
-) -> str:
-    roles = {state: role for role, states in searched(result).items() for state in states}
-    path = [] if result is None else result.path
-    roles |= dict.fromkeys(path[-1:], "path")  # the goal is neither waiting nor expanded
-    return drawing.svg(roles, dict.fromkeys(pairwise(path), "path"), notes)
-
-
-def partition_svg(problem: GraphPartition, drawing: GraphDrawing, state: State) -> str:
-    """The groups in their colours, and the edges between them marked. Some may be unplaced."""
-    group = dict(zip(problem.vertices, state, strict=False))
-    cut = [(u, v) for u, v in problem.graph.edges() if group.get(u, -1) != group.get(v, -1)]
-    keys = {f"group{n}": f"group {n}" for n in range(min(problem.parts, len(SERIES)))}
-    return drawing.svg(
-        {vertex: f"group{number % len(SERIES)}" for vertex, number in group.items()},
-        {(u, v): "bad" for u, v in cut if u in group and v in group},
-    ) + legend(keys | {"bad": "edge between groups"}, lines=["bad"])

@@ -9,7 +9,10 @@ import matplotlib as mpl
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_svg import RendererSVG
+from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
+from matplotlib.text import Text
+from matplotlib.transforms import IdentityTransform
 
 from aisearch.views.draw.figures import TEXT_AS_TEXT
 from aisearch.views.draw.palette import FAINT
@@ -30,6 +33,7 @@ class LiveSVG:
     def __init__(self, figure: Figure) -> None:
         self.figure = figure
         self._pieces: dict[Artist, tuple[Any, str]] = {}  # where its axes stood, and its SVG
+        self._stamps: dict[Any, tuple[str, float]] = {}
         self._renderer = RendererSVG(1, 1, StringIO(), metadata=NO_METADATA)
 
     def forget_changed(self) -> None:
@@ -41,9 +45,11 @@ class LiveSVG:
         known, self._pieces = self._pieces, {}
         with mpl.rc_context(TEXT_AS_TEXT):
             for artist, place in _artists(self.figure, self.figure.bbox.bounds):
+                if isinstance(artist, Text) and not artist.get_text():
+                    continue
                 piece = known.get(artist)
                 fresh = piece is not None and piece[0] == place
-                self._pieces[artist] = piece if piece and fresh else (place, self._render(artist))
+                self._pieces[artist] = piece if piece and fresh else (place, self._piece(artist))
         width, height = self.figure.bbox.size.round().astype(int)
         return (
             '<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" '
@@ -52,19 +58,48 @@ class LiveSVG:
             f"{''.join(svg for _, svg in self._pieces.values())}</svg>"
         )
 
-    def _render(self, artist: Artist) -> str:
+    def _piece(self, artist: Any) -> str:
         if hasattr(artist, "svg"):  # a palette image is quicker left as it is
-            artist.stale = False
-            return artist.svg()
+            svg = artist.svg()
+        elif type(artist) is Text and (looks := _looks(artist)):
+            svg = self._words(artist, looks)
+        else:
+            svg = self._render(artist)
+        artist.stale = False
+        return svg
+
+    def _words(self, text: Text, looks: Any) -> str:
+        """Texts that look alike differ only in words and place, so one rendering serves all."""
+        x, y = text.get_transform().transform(text.get_unitless_position())
+        y = self.figure.bbox.height - y
+        if looks not in self._stamps:
+            sample = Text(0, 0, "0", figure=self.figure)
+            sample.update_from(text)
+            sample.set_transform(IdentityTransform())
+            (tag,) = re.findall(r'<text(.*?) x="[^"]*" y="([^"]*)"', self._render(sample))
+            self._stamps[looks] = tag[0], float(tag[1]) - self.figure.bbox.height
+        style, drop = self._stamps[looks]
+        return f'<text{style} x="{x:.1f}" y="{y + drop:.1f}">{plain(text.get_text())}</text>'
+
+    def _render(self, artist: Artist) -> str:
         # Each piece is a document of its own, with its own markers and clip paths. The renderer
         # stays the same object, because matplotlib keeps the sizes of texts by renderer.
         file, (width, height) = StringIO(), self.figure.bbox.size
         RendererSVG.__init__(self._renderer, width, height, file, metadata=NO_METADATA)
         artist.draw(self._renderer)
-        artist.stale = False
         self._renderer.finalize()
         body = file.getvalue().partition("</defs>")[2].rpartition("</svg>")[0]
         return re.sub(r"<[^>]*>(\s*\n\s*)?", _tidied, body).strip()
+
+
+def _looks(text: Text) -> Any:
+    """What decides how a bare, level line of text looks. None for any other text."""
+    dressed = text.get_bbox_patch() or text.get_path_effects() or text.get_parse_math()
+    if dressed or text.get_clip_on() or text.get_rotation() or "\n" in text.get_text():
+        return None
+    aligned = text.get_horizontalalignment(), text.get_verticalalignment()
+    ink = to_rgba(text.get_color(), text.get_alpha())
+    return hash(text.get_fontproperties()), ink, aligned
 
 
 def _tidied(tag: re.Match[str]) -> str:

@@ -2,6 +2,7 @@
 
 import inspect
 import textwrap
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from numbers import Integral
 from typing import Any, NamedTuple
@@ -19,13 +20,13 @@ from aisearch.search.wording import brief, label
 from aisearch.views.draw.canvas import WIDTH, Canvas, claim, measure, tile, wipe, write
 from aisearch.views.draw.names import short_names
 from aisearch.views.draw.palette import FAINT, FILL, LINE, MUTED
-from aisearch.views.markup import Picture, box, line, shorten, text, text_width
+from aisearch.views.markup import Picture
 
-LONGEST_NAME = 32
 LONGEST_LABEL, LONGEST_LINE = 150, 26  # characters
 TALLEST_STACK = 16
 LARGEST_BOARD = 100
 SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
+RAISED: dict[str, Any] = {"zorder": 3, "clip_on": False}  # over the frame of a tree's node
 
 Roles = Mapping[Any, str]
 Point = tuple[float, float]
@@ -95,19 +96,26 @@ class StatePainter:
         name = self.names[state]
         return max(measure(name, self.font), 8) + 4, 1.2 * self.font * (name.count("\n") + 1)
 
-    def draw(self, ax: Axes, state: State, at: Point, roles: Roles | None = None) -> None:
-        """`at` is the top left corner."""
+    def draw(
+        self, ax: Axes, state: State, at: Point, roles: Roles | None = None, shift: Any = None
+    ) -> list[Any]:
+        """Return the artists. `at` is the top left corner, which a transform may `shift`."""
         (x, y), (width, height) = at, self.extent(state)
+        transform = ax.transData if shift is None else shift + ax.transData
         if self.kind == "own":
-            inset = ax.inset_axes((x, y, width, height), transform=ax.transData)
+            inset = ax.inset_axes((x, y, width, height), transform=transform)
             inset.set_axis_off()
             self.problem.draw(state, inset)
-        elif self.kind == "board":
-            draw_board(ax, state, self.problem.shape[1], roles, at, self.size)
+            return [inset]
+        if self.kind == "board":
+            artists = draw_board(ax, state, self.problem.shape[1], roles, at, self.size)
         elif self.kind == "stack":
-            draw_stack(ax, state, roles, at, self.size)
+            artists = draw_stack(ax, state, roles, at, self.size)
         else:
-            write(ax, x + width / 2, y + height / 2, self.names[state], self.font)
+            artists = [write(ax, x + width / 2, y + height / 2, self.names[state], self.font)]
+        for artist in artists:
+            artist.set_transform(transform)
+        return artists
 
 
 def draws_itself(problem: Any) -> bool:
@@ -126,25 +134,25 @@ def draw_board(
     roles: Roles | None = None,
     at: Point = (0, 0),
     size: float = 40,
-) -> None:
-    """0 is the blank. A tile that is None or negative has no face."""
+) -> list[Any]:
+    """0 is the blank. A tile that is None or negative has no face. Returns the artists."""
     width, height, gap = columns * size, len(tiles) // columns * size, size / 25
-    ax.add_artist(Rectangle(at, width, height, color=FAINT, linewidth=gap, clip_on=False, zorder=3))
-    squares: dict[str, list[np.ndarray]] = {}
+    font = max(0.35 * size + 6, min(12, 0.75 * size))
+    patches: list[Any] = [Rectangle(at, width, height, color=FAINT, linewidth=gap, **RAISED)]
+    squares, faces = defaultdict(list), []
     for cell, number in enumerate(tiles):
         faceless = number is None or number < 0
         role = (roles or {}).get(number, "dropped" if faceless else "plain")
         x, y = at[0] + cell % columns * size, at[1] + cell // columns * size
         if number != 0 or role != "plain":
-            squares.setdefault(role, []).append(SQUARE * (size - 2 * gap) + (x + gap, y + gap))
+            squares[role].append(SQUARE * (size - 2 * gap) + (x + gap, y + gap))
         if number and not faceless:
-            write(
-                ax, x + size / 2, y + size / 2, number, max(0.35 * size + 6, min(12, 0.75 * size))
-            )
+            faces.append(write(ax, x + size / 2, y + size / 2, number, font))
     for role, some in squares.items():
         edge = "none" if role in ("plain", "dropped") else LINE[role]
-        looks = {"facecolor": FILL[role], "edgecolor": edge, "clip_on": False, "zorder": 3}
-        ax.add_artist(PathPatch(Path.make_compound_path_from_polys(np.array(some)), **looks))
+        outline = Path.make_compound_path_from_polys(np.array(some))
+        patches.append(PathPatch(outline, facecolor=FILL[role], edgecolor=edge, **RAISED))
+    return [*map(ax.add_artist, patches), *faces]
 
 
 def draw_stack(
@@ -153,21 +161,22 @@ def draw_stack(
     roles: Roles | None = None,
     at: Point = (0, 0),
     size: float = 40,
-) -> None:
-    """A stack of pancakes on its plate. One that is None or negative has no known size."""
+) -> list[Any]:
+    """Pancakes on a plate. One that is None or negative has no known size. Returns the artists."""
     (x, y), (width, height) = at, _stack_extent(len(stack), size)
     thick, plate = (height - 4) / len(stack), (x, y + height - 3)
-    ax.add_artist(Rectangle(plate, width, 2, color=MUTED, linewidth=0.5, clip_on=False, zorder=3))
+    artists = [ax.add_artist(Rectangle(plate, width, 2, color=MUTED, linewidth=0.5, **RAISED))]
     for level, pancake in enumerate(stack):
         known = pancake is not None and pancake > 0
         across = width * (0.2 + 0.72 * (pancake / len(stack) if pancake and known else 0.5))
         role = (roles or {}).get(pancake, "plain" if known else "dropped")
-        top = y + level * thick
-        tile(ax, x + (width - across) / 2, top, across, thick - 1, role, thick / 2 - 1).set_zorder(
-            3
-        )
+        left, top = x + (width - across) / 2, y + level * thick
+        artists.append(tile(ax, left, top, across, thick - 1, role, thick / 2 - 1))
+        artists[-1].set(**RAISED)
         if known:
-            write(ax, x + width / 2, top + thick / 2 - 0.5, pancake, max(12, 0.4 * thick + 5))
+            font = max(12, 0.4 * thick + 5)
+            artists.append(write(ax, x + width / 2, top + thick / 2 - 0.5, pancake, font))
+    return artists
 
 
 def _stack_extent(count: int, size: float) -> Point:
@@ -192,66 +201,3 @@ def _checked_state(problem: Any) -> Any:
         return tuple(state)
 
     return checked
-
-
-class Shape(NamedTuple):
-    """A piece of SVG whose top left corner is at the origin."""
-
-    width: float
-    height: float
-    body: str
-
-    def at(self, x: float, y: float) -> str:
-        return f'<g transform="translate({x:.1f} {y:.1f})">{self.body}</g>'
-
-
-def state_shape(problem: Any, state: State, roles: Roles | None = None, size: float = 16) -> Shape:
-    if isinstance(problem, SlidingPuzzle | Pancakes):
-        count = len(problem.initial)
-        numbers = isinstance(state, Sequence) and all(isinstance(n, Integral | None) for n in state)
-        if not numbers or len(state) != count:
-            raise ValueError(
-                f"{brief(state)} is no board or stack of this problem: give {count} numbers."
-            )
-    if isinstance(problem, SlidingPuzzle) and len(state) <= LARGEST_BOARD:
-        return board_shape(state, problem.shape[1], roles, size)
-    if isinstance(problem, Pancakes) and len(state) <= TALLEST_STACK:
-        return _stack_shape(state, roles or {}, size)
-    name, font = shorten(label(problem, state), LONGEST_NAME), min(max(13, size / 2), 16)
-    width = max(text_width(name, font) + 6, font + 4)
-    return Shape(width, font + 4, text(width / 2, font / 2 + 2, name, font))
-
-
-def board_shape(
-    tiles: Sequence[int | None], columns: int, roles: Roles | None = None, size: float = 16
-) -> Shape:
-    """0 is the blank. A tile that is None or negative has no face."""
-    width, height, gap = columns * size, len(tiles) // columns * size, size / 25
-    parts = [f'<rect width="{width}" height="{height}" rx="{2 * gap:.1f}" fill="{FAINT}"/>']
-    for cell, number in enumerate(tiles):
-        faceless = number is None or number < 0
-        role = (roles or {}).get(number, "dropped" if faceless else "plain")
-        if number == 0 and role == "plain":
-            continue
-        x, y = cell % columns * size, cell // columns * size
-        outline = "" if role in ("plain", "dropped") else f' stroke="{LINE[role]}"'
-        parts.append(
-            f'<rect x="{x + gap:.1f}" y="{y + gap:.1f}" width="{size - 2 * gap:.1f}" '
-            f'height="{size - 2 * gap:.1f}" rx="{2 * gap:.1f}" fill="{FILL[role]}"{outline}/>'
-        )
-        if number and not faceless:
-            parts.append(text(x + size / 2, y + size / 2, number, 0.35 * size + 6))
-    return Shape(width, height, "".join(parts))
-
-
-def _stack_shape(stack: Sequence[int | None], roles: Roles, size: float) -> Shape:
-    width, thick = size * max(3, len(stack) * 0.6), 0.4 * size + 5
-    parts = [line(0, len(stack) * thick + 2, width, len(stack) * thick + 2, MUTED, 2.5)]
-    for level, pancake in enumerate(stack):
-        known = pancake is not None and pancake > 0
-        across = width * (0.2 + 0.72 * (pancake / len(stack) if pancake and known else 0.5))
-        role = roles.get(pancake, "plain" if known else "dropped")
-        parts.append(box((width - across) / 2, level * thick, across, thick - 1, role, thick / 2))
-        if known:
-            parts.append(text(width / 2, (level + 0.5) * thick - 0.5, pancake, 0.4 * thick + 5))
-    return Shape(width, len(stack) * thick + 4, "".join(parts))

@@ -3,27 +3,41 @@
 import math
 from bisect import bisect_right
 from collections import defaultdict
-from functools import cached_property
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 
+from aisearch.search.heuristic import ZERO
+from aisearch.search.problem import State, rounded
 from aisearch.search.result import Result, SearchLimitError
 from aisearch.search.trace import TIE_SIGNS, Trace, TraceNode
-from aisearch.search.wording import label
+from aisearch.search.wording import label, number_text
+from aisearch.views.draw.names import short_names
 from aisearch.views.draw.routes import is_labelled
-from aisearch.views.draw.states import LONGEST_NAME
-from aisearch.views.markup import shorten
+from aisearch.views.markup import printable
+from aisearch.watching import WatchedTrace
 
 MOST_REPLAYED = 2_000_000  # nodes; more than the default memory budget lets a trace hold
+LONGEST_SUM = 14  # characters of f = g + h, if there are decimals
+
+# What each kind of search holds, and what the colours of its other nodes mean.
+LOOKS = {
+    "best_first": ("Frontier", {"frontier": "frontier", "dropped": "dropped"}),
+    "depth_first": ("Nodes on the path", {"dropped": "cut off or dropped"}),
+    "climbing": ("Neighbours", {"frontier": "neighbour", "dropped": "passed over"}),
+    "watched": ("Generated, not yet expanded", {"frontier": "generated", "dropped": "no cheaper"}),
+}
 
 
 def trace_of(subject: Any) -> Trace:
     """The trace of a result, or of the partial result in a `SearchLimitError`."""
     subject = subject.result if isinstance(subject, SearchLimitError) else subject
     if isinstance(subject, Result):
-        if reason := getattr(subject.problem, "unsolvable", None):
-            raise ValueError(f"No search took place. {reason}")
+        if not subject.generated:
+            raise ValueError(f"No search took place. {subject.reason}")
         if subject.trace is not None and subject.generated > MOST_REPLAYED:
             raise ValueError(
                 f"This search generated {subject.generated:,} nodes, and at most "
@@ -44,8 +58,13 @@ class Replay:
     def __init__(self, trace: Trace) -> None:
         self.trace, self.steps, self.style = trace, trace.steps, trace.style
         self.last = len(self.steps) - 1
-        weight = math.inf if self.style == "climbing" else trace.weight
+        self.watched = isinstance(trace, WatchedTrace)
+        weight = math.inf if self.style == "climbing" else 0 if self.watched else trace.weight
         self.letter = "g" if weight == 0 else "h" if weight == math.inf else "f"  # the priority
+        self.letter = "depth" if trace.by_depth else self.letter
+        self.holding, keys = LOOKS["watched" if self.watched else self.style]
+        path = "path returned" if self.watched else "path to the current node"
+        self.keys = {"current": "current", "expanded": "expanded", **keys, "path": path}
         self.nodes = trace.nodes()
         self.expanded_at = {s.node: n for n, s in enumerate(self.steps) if s.kind == "expand"}
         self.round_starts = [
@@ -62,11 +81,55 @@ class Replay:
         self._left = np.array([never if n.left is None else n.left for n in self.nodes])
         self._expanded = np.array([self.expanded_at.get(node, never) for node in self.nodes])
         sign = TIE_SIGNS[trace.tie_break]
-        keys = [(node.f, sign * node.g) for node in self.nodes]
-        self.ranking = np.array(sorted(range(len(keys)), key=keys.__getitem__))
+        ranks = [(rounded(node.f), sign * rounded(node.g)) for node in self.nodes]
+        by_rank = None if self.watched else ranks.__getitem__  # its order is not known
+        self.ranking = np.array(sorted(range(len(ranks)), key=by_rank))
 
-    def name(self, node: TraceNode) -> str:
-        return shorten(label(self.trace.problem, node.state), LONGEST_NAME)
+    @cached_property
+    def columns(self) -> dict[str, Callable[[TraceNode], str]]:
+        """What a table says of a node: only what the search knew, or was seen to know."""
+        fields = {"g": "g", "h": "h", "f": "f"}
+        if self.watched:
+            asked = any(not math.isnan(node.h) for node in self.nodes)
+            fields = {"cheapest seen": "g"} | ({"h": "h"} if asked else {})
+        elif self.trace.by_depth:
+            fields = {"g": "g", "depth": "f"}
+        elif self.style == "climbing":
+            fields = {"value": "f"}
+        return {header: partial(_field_text, field) for header, field in fields.items()}
+
+    def names(self, nodes: Sequence[TraceNode], most: int = 60) -> dict[TraceNode, str]:
+        """A name of one line for each, which tells it from the others and from its parent."""
+        related = [*nodes, *(node.parent for node in nodes if node.parent)]
+        labels = (label(self.trace.problem, node.state) for node in related)
+        lines = (" / ".join(printable(words).strip().split("\n")) for words in labels)
+        return dict(zip(nodes, short_names(lines, most), strict=False))
+
+    def priority(self, node: TraceNode) -> float:
+        return node.g if self.watched else node.f
+
+    def note(self, node: TraceNode) -> str:
+        return f"{self.letter}={number_text(self.priority(node))}"
+
+    def caption(self, node: TraceNode) -> str:
+        """What a tree says under a node."""
+        if self.trace.weight == 1:
+            f, g, h = map(number_text, (node.f, node.g, node.h))
+            if "." not in f + g + h or len(f + g + h) <= LONGEST_SUM:
+                return f"{f}={g}+{h}"
+        return number_text(node.f) if self.style == "climbing" else self.note(node)
+
+    def estimates(self, states: Iterable[State]) -> Iterator[tuple[State, float]]:
+        """The h of each state, if the search had one and it has a value there."""
+        h = self.trace.h
+        for state in () if h is None or h is ZERO else states:
+            with suppress(Exception):  # the search itself may never have asked
+                yield state, float(h(state))  # type: ignore[misc]
+
+    def path(self, step: int) -> list[TraceNode]:
+        """The nodes from the start to the current one. A watched search shows only its answer."""
+        unknown = self.watched and self.steps[step].kind != "goal"
+        return [] if unknown else self.steps[step].node.lineage()
 
     def round(self, step: int) -> range:
         """The steps of the round that `step` belongs to."""
@@ -123,3 +186,8 @@ class Replay:
 
     def _waiting(self, step: int) -> np.ndarray:
         return (self._born <= step) & (self._left > step)
+
+
+def _field_text(field: str, node: TraceNode) -> str:
+    value = getattr(node, field)
+    return "?" if value != value else number_text(value)

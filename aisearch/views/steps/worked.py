@@ -13,7 +13,7 @@ import pandas as pd
 from aisearch.search.problem import State
 from aisearch.search.trace import TraceNode
 from aisearch.search.wording import label, number_text
-from aisearch.views.markup import Picture
+from aisearch.views.markup import page_html
 from aisearch.views.steps.replay import Replay, trace_of
 
 MOST_LISTED = 40  # in one cell; the rest are counted
@@ -35,7 +35,7 @@ class WorkedTable(pd.DataFrame):
 
     def _repr_html_(self) -> str:
         html = self.reset_index().to_html(index=False, max_rows=60, border=0)
-        return Picture(re.sub("<(t[dh])>", r'<\1 style="text-align:left">', html))._repr_html_()
+        return page_html(re.sub("<(t[dh])>", r'<\1 style="text-align:left">', html))
 
 
 def worked_table(result: Any) -> WorkedTable:
@@ -50,8 +50,8 @@ def worked_table(result: Any) -> WorkedTable:
     ['B', 'A (4), G (5)', 'S, B']
     """
     replay = Replay(trace_of(result))
-    name = cache(lambda state: label(replay.trace.problem, state))
-    entry = cache(lambda node: f"{name(node.state)} ({number_text(node.f)})")
+    name = cache(lambda state: label(replay.trace.problem, state).strip().replace("\n", " / "))
+    entry = cache(lambda node: f"{name(node.state)} ({number_text(replay.priority(node))})")
     closed: dict[State, str] = {}
     rows = []
     for number, (step, (held, count)) in enumerate(zip(replay.steps, _open(replay), strict=True)):
@@ -66,13 +66,15 @@ def worked_table(result: Any) -> WorkedTable:
         row = {
             "taken": name(node.state),
             "from": "" if node.parent is None else name(node.parent.state),
-            **{column: number_text(getattr(node, column)) for column in "ghf"},
+            **{header: text(node) for header, text in replay.columns.items()},
         }
         if step.kind == "start":
             row = dict.fromkeys(row, "")
         if step.bound is not None:
             row |= {"bound": number_text(step.bound), "outcome": step.kind}
-        row["open"] = _listed(map(entry, held), count)
+        row["generated, not expanded" if replay.watched else "open"] = _listed(
+            map(entry, held), count
+        )
         row["closed"] = _listed(closed.values(), len(closed))
         rows.append(row)
     return WorkedTable(rows).rename_axis("step")

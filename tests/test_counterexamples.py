@@ -1,14 +1,14 @@
-"""The laboratory's reports."""
+"""The drawn reports of audit and dominates."""
 
 import math
 import re
 import subprocess
 import sys
-from html import unescape
 
 import networkx as nx
 import numpy as np
 import pytest
+from shown import words
 
 from aisearch import (
     GraphMap,
@@ -20,10 +20,6 @@ from aisearch import (
     examples,
 )
 from aisearch.views.draw.counterexamples import draw_report
-
-
-def words(html):
-    return " ".join(unescape(re.sub(r"<[^>]*>", " ", html)).split())
 
 
 def field():
@@ -38,7 +34,7 @@ def test_a_plain_audit_is_drawn_and_loads_matplotlib_only_then():
         "print('matplotlib' in sys.modules, report._repr_html_().count('<img'))"
     )
     run = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
-    assert run.stdout.split() == ["False", "4"]
+    assert run.stdout.split() == ["False", "2"]
 
 
 @pytest.mark.parametrize(
@@ -50,7 +46,7 @@ def test_each_failure_is_drawn_with_its_numbers(problem, excess):
     h = truth | {problem.initial: truth[problem.initial] + excess}
     report = audit(problem, h)
     html = draw_report(report).html
-    assert html.count("The two sides of the inequality") == 2
+    assert html.count("<svg") == 2 and "cost + next h" in html
     for failure in (report.overestimates[0], report.inconsistencies[0]):
         assert failure.describe(problem) in words(html)
     assert not re.search(r'="(nan|inf)', html)
