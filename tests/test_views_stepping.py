@@ -313,7 +313,7 @@ def test_every_rounds_tree_stays_in_its_room():
     for step in range(0, view.replay.last, 5):
         at(view, step)
         ax = tree_of(view)
-        places = ax.transData.transform([text.get_position() for text in ax.texts])
+        places = [text.get_transform().transform(text.get_position()) for text in ax.texts]
         assert all(ax.bbox.contains(*place) for place in places)
 
 

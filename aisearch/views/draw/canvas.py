@@ -53,7 +53,8 @@ class Canvas(Plot):
     """
 
     def __init__(self) -> None:
-        super().__init__(dpi=72, facecolor=PAPER, layout="none")
+        super().__init__(dpi=72, facecolor=PAPER)
+        self.set_layout_engine("none")
         self.slots: dict[Axes, Slot] = {}
         self._rows: list[list[list[Axes]]] = [[]]  # of columns
         self._words, self._sentence = "", list[Text]()  # a text for each line
@@ -136,7 +137,7 @@ class Canvas(Plot):
         head = LEADING * len(self._sentence) + 4 if self._sentence else 0
         foot = self._place_key(keys, width)
         size = round(width + 2 * MARGIN), round(head + max(bottom, 0) + foot + 2 * MARGIN)
-        if size != tuple(self.bbox.size.round()):
+        if size != tuple(map(round, self.bbox.size)):
             self.set_size_inches((size[0] + 1e-6) / 72, (size[1] + 1e-6) / 72)
         for number, text in enumerate(self._sentence):
             text.set_text("".join(lines[number : number + 1]))
@@ -222,8 +223,10 @@ def marker_style(role: str) -> dict[str, Any]:
 
 def room(ax: Axes) -> tuple[float, float]:
     """The size of `ax`, in points."""
-    width, height = ax.get_position(original=True).size * ax.figure.bbox.size * 72 / ax.figure.dpi
-    return round(width, 3), round(height, 3)
+    share, whole, scale = ax.get_position(original=True), ax.figure.bbox, 72 / ax.figure.dpi
+    return round(share.width * whole.width * scale, 3), round(
+        share.height * whole.height * scale, 3
+    )
 
 
 def claim(ax: Axes, width: float, height: float) -> None:
@@ -240,7 +243,7 @@ def claim(ax: Axes, width: float, height: float) -> None:
 
 def shrink_marks(ax: Axes) -> None:
     """Where a drawing claimed more than a user's axes have, its words and marks shrink with it."""
-    scale = min(1, *(room(ax) / abs(ax.viewLim.size)))
+    scale = min(1, *(has / abs(took) for has, took in zip(room(ax), ax.viewLim.size, strict=True)))
     for text in ax.texts:
         text.set_fontsize(scale * float(text.get_fontsize()))
     for nodes in ax.collections:
@@ -280,11 +283,9 @@ def write(
 ) -> Text:
     """Words whose middle is at height `y`. A halo keeps them legible over lines."""
     words = printable(words)
-    looks = {"fontproperties": _font(size, bold), "color": colour, "bbox": HALO if halo else None}
-    middle = "center" if "\n" in words else "center_baseline"
-    text = Text(x, y, words, ha=ha, va=middle, parse_math=False, usetex=False, zorder=4, **looks)
-    text.set_clip_on(False)
-    return ax.add_artist(text)  # type: ignore[return-value]
+    looks = TEXT | {"size": size, "weight": "bold" if bold else "normal", "color": colour}
+    looks |= {"ha": ha, "va": "center" if "\n" in words else "center_baseline", "zorder": 4}
+    return ax.text(x, y, words, bbox=HALO if halo else None, **looks)
 
 
 def tile(
@@ -320,7 +321,8 @@ def measure(words: str, size: float = 13, bold: bool = False) -> float:
 def _advance(letter: str, bold: bool) -> float:
     """A letter's width in ems. To lay out every new sentence would take a fifth of a step."""
     size_of = text_to_path.get_text_width_height_descent
-    between, without = (size_of(bars, _font(1, bold), False)[0] for bars in (f"|{letter}|", "||"))
+    font = FontProperties(family=FONTS, weight="bold" if bold else "normal", size=1)
+    between, without = (size_of(bars, font, False)[0] for bars in (f"|{letter}|", "||"))
     return between - without
 
 
@@ -332,10 +334,3 @@ def wrap(words: str, width: float, size: float = 13) -> list[str]:
         if letters < 8 or all(measure(line, size) <= width for line in lines):
             return lines
         letters -= 3
-
-
-@lru_cache(maxsize=64)
-def _font(size: float, bold: bool) -> FontProperties:
-    return FontProperties(
-        family=FONTS, style="normal", weight="bold" if bold else "normal", size=size
-    )

@@ -65,9 +65,7 @@ class MapDrawing:
         return self.map.indices(states if isinstance(states, Sequence) else list(states))
 
     def _line(self, zorder: float, **looks: Any) -> Line2D:
-        line = Line2D([], [], zorder=zorder, **looks | {"clip_on": False})
-        self.ax.add_artist(line)
-        return line
+        return self.ax.plot([], [], zorder=zorder, **looks | {"clip_on": False})[0]
 
 
 class GridDrawing(MapDrawing):
@@ -138,7 +136,7 @@ class PaletteImage(AxesImage):
         picture = Image.fromarray(np.asarray(self.get_array()))
         picture.putpalette(PALETTE)
         picture.save(file := BytesIO(), "png", compress_level=1)
-        box, top = self.axes.bbox, self.axes.figure.bbox.height  # type: ignore[union-attr]
+        box, top = self.axes.bbox, self.axes.figure.bbox.height
         return (
             f'<image x="{box.x0:.1f}" y="{top - box.y1:.1f}" width="{box.width:.1f}" '
             f'height="{box.height:.1f}" preserveAspectRatio="none" '

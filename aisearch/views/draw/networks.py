@@ -152,7 +152,8 @@ class NetworkDrawing:
     def _draw(self) -> None:
         graph, area = self.graph, (2 * self.radius) ** 2
         on: dict[str, Any] = {"ax": self.ax, "hide_ticks": False}
-        self.arrows = {}
+        self.arrows: dict[Edge, Any] = {}
+        looks: dict[str, Any]
         for bend in set(self._bends):
             some = [edge for edge, its in zip(self.costs, self._bends, strict=True) if its == bend]
             looks = {"arrowstyle": "-|>" if graph.is_directed() else "-", "arrowsize": 15}

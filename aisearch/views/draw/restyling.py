@@ -50,7 +50,7 @@ class LiveSVG:
                 piece = known.get(artist)
                 fresh = piece is not None and piece[0] == place
                 self._pieces[artist] = piece if piece and fresh else (place, self._piece(artist))
-        width, height = self.figure.bbox.size.round().astype(int)
+        width, height = map(round, self.figure.bbox.size)
         return (
             '<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" '
             f'role="img" aria-label="{plain(description)}" class="tex2jax_ignore mathjax_ignore" '

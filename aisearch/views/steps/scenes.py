@@ -4,6 +4,7 @@ from matplotlib.axes import Axes
 
 from aisearch.domains.partition import GraphPartition
 from aisearch.search.problem import State
+from aisearch.search.trace import TraceNode
 from aisearch.search.wording import number_text
 from aisearch.views.draw.canvas import claim, entitle, measure, room, tile, write
 from aisearch.views.draw.networks import MOST_NODES, NetworkDrawing
@@ -58,7 +59,7 @@ class Scene:
         replay, notes = self.replay, dict(self.estimates)
         if not is_labelled(self.problem) or (replay.watched and notes):
             return notes
-        best = {}
+        best: dict[State, TraceNode] = {}
         for indices in replay.layers(step).values():
             nodes = sorted((replay.nodes[n] for n in indices), key=replay.priority, reverse=True)
             best |= {node.state: node for node in nodes}

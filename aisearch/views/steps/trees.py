@@ -23,7 +23,7 @@ from aisearch.views.steps.replay import Replay, trace_of
 MOST_NODES = 90  # of a tree that is tried whole
 ALWAYS_WHOLE = 15  # nodes, even if they overrun their room
 TILE = 16
-FRAME = BoxStyle("round", pad=0, rounding_size=5)
+FRAME = BoxStyle.Round(pad=0, rounding_size=5)
 
 Plan = tuple[TreeLayout, StatePainter]
 
