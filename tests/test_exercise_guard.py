@@ -4,6 +4,7 @@ import _thread
 import contextlib
 import itertools
 import queue
+import subprocess
 import sys
 import threading
 import time
@@ -91,6 +92,45 @@ def test_a_right_answer_passes_after_one_that_still_waits(monkeypatch):
         patch.setattr(guard, "SECONDS", 0.3)
         assert not check("astar", lambda *_: queue.Queue().get(), draw=False)
     assert check("astar", searches.pathmax, 0)
+
+
+PAUSED = """
+import os, signal
+from aisearch.search.guard import guarded
+
+def job():
+    os.kill(os.getpid(), signal.SIGSTOP)
+    return sum(range(10**6))
+
+print(guarded(job, seconds=0.3))
+"""
+
+
+@pytest.mark.skipif(not psutil.POSIX, reason="Windows has no SIGSTOP")
+def test_a_pause_of_the_machine_is_no_endless_loop():
+    with subprocess.Popen([sys.executable, "-c", PAUSED], stdout=subprocess.PIPE) as child:
+        while psutil.Process(child.pid).status() not in ("stopped", "zombie"):
+            time.sleep(0.02)
+        time.sleep(0.7)
+        psutil.Process(child.pid).resume()
+        assert int(child.stdout.read()) == sum(range(10**6))
+
+
+def test_the_time_of_the_compiler_and_of_imports_is_not_the_answers(tmp_path, monkeypatch):
+    source = "import time\nend = time.process_time() + 0.3\nwhile time.process_time() < end: pass"
+    (tmp_path / "slow_to_load.py").write_text(source, "utf-8")
+    monkeypatch.syspath_prepend(tmp_path)
+
+    def job():
+        import slow_to_load  # noqa: F401
+
+        from aisearch.compiled.compiler import Kernel
+
+        scope = {}
+        exec("def total(n): return sorted([k * k for k in range(n)])[-1]", scope)
+        return Kernel(scope["total"], "a test")(4)
+
+    assert guard.guarded(job, seconds=0.15) == 9
 
 
 def test_parents_that_lead_round_in_a_circle(impatient):

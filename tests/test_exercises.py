@@ -12,11 +12,21 @@ from pathlib import Path
 import networkx as nx
 import pytest
 from answers import RIGHT, WRONG, as_answer, changed, edges, others, searches
+from answers.reported import REPORTED
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from aisearch import check, hint, ida_star, score
-from aisearch.exercises import Report, checking, diagram, exercises, find, load_exercises, registry
+from aisearch import check, hint, ida_star, score, views
+from aisearch.exercises import (
+    Report,
+    checking,
+    diagram,
+    exercises,
+    find,
+    lineup,
+    load_exercises,
+    registry,
+)
 from aisearch.exercises.graphs import Digraph, random_graph, with_any_admissible_h
 
 DOCS = Path(__file__).parents[1] / "docs" / "exercises.md"
@@ -39,6 +49,46 @@ def test_wrong_answers_fail_under_the_right_name(name, answer, mistake):
     assert (report.passed, report.mistake) == (False, mistake), report
     assert mistake in report.text
     assert mistake.encode() in f"{report}{score(find(name).lesson)}{hint(name)}".encode("cp1252")
+
+
+@pytest.mark.parametrize(("name", "answer", "mistake", "mark"), REPORTED, ids=ids(REPORTED))
+def test_a_subtle_mistake_has_one_name_and_mark_on_every_seed(name, answer, mistake, mark):
+    for seed in (None, 7):
+        report = check(name, answer, seed, draw=False)
+        assert (report.mistake, report.score) == (mistake, mark), report
+
+
+def test_a_search_that_fails_late_is_told_what_was_right():
+    answer = as_answer("astar", changed(searches.open_set, "return None", "return []"))
+    report = check("astar", answer, draw=False)
+    assert report.earned == 3 and "Right so far: It takes states in the right order" in report.text
+
+
+@pytest.mark.parametrize(
+    ("name", "mistake"),
+    [
+        ("uniform_cost", "goal tested on generation"),
+        ("greedy", "ties that compare states"),
+        ("astar", "problem.h in place of h"),
+        ("weighted_astar", "weight applied to g"),
+        ("ida_star", "successors skipped"),
+        ("branch_and_bound", "prunes too much"),
+    ],
+)
+def test_a_failed_search_can_be_watched_where_it_failed(name, mistake):
+    answer = next(row[1] for row in [*WRONG, *REPORTED] if row[:3:2] == (name, mistake))
+    report = check(name, answer, draw=False)
+    assert f'check("{name}", {find(name).variable}).side_by_side()' in report.text
+    assert isinstance(report.side_by_side(), views.View)
+    with pytest.raises(ValueError, match="no failed search"):
+        check("weighted_bound", 80).side_by_side()
+
+
+def test_a_notebook_gets_the_drawing_as_an_output_of_its_own(monkeypatch):
+    shown = []
+    monkeypatch.setattr("IPython.display.display", lambda output, **_: shown.append(output))
+    check("astar_trace", "SBAG")._ipython_display_()
+    assert "<img" not in shown[0]["text/html"] and "image/png" in shown[1]._repr_mimebundle_()[0]
 
 
 def test_every_exercise_has_a_right_and_a_wrong_answer_and_hints():
@@ -164,6 +214,21 @@ def test_the_score_follows_the_latest_checks():
     assert "3 of 10 points" in repr(score("05")) and "turned round" in score(5)._repr_html_()
 
 
+def test_after_a_restart_the_score_asks_for_the_checks_again(monkeypatch):
+    monkeypatch.setattr(checking, "_latest", {})
+    for _ in range(2):
+        for text in (repr(score(5)), score(5)._repr_html_()):
+            assert "Run All Cells" in text and "0 of" not in text and "attempted" not in text
+        check("weighted_bound", 80)
+
+
+def test_a_notebook_without_the_later_exercises_keeps_its_total(monkeypatch):
+    monkeypatch.setattr(checking, "_latest", {})
+    assert (score(3).possible, score(6).possible) == (9, 11)
+    check("astar_bugs", ...)
+    assert score(3).possible == 11
+
+
 @pytest.mark.parametrize(
     ("call", "message"),
     [
@@ -172,6 +237,7 @@ def test_the_score_follows_the_latest_checks():
         (lambda: check("astar", None, seed=math.nan), "seed"),
         (lambda: score("08"), "01_optimal_search"),
         (lambda: diagram("astar"), "no diagram"),
+        (lambda: lineup("astar"), "no suspects"),
         (lambda: load_exercises("no such folder"), "not a folder"),
     ],
 )

@@ -47,6 +47,13 @@ def bound_by_recursion(problem, partial=None, best=None):
     return best
 
 
+def largest_pancake(stack):
+    for size in range(len(stack), 0, -1):
+        if stack[size - 1] != size:
+            return size
+    return 0
+
+
 def misplaced(state, goal):
     return sum(1 for tile, wanted in zip(state, goal, strict=True) if tile and tile != wanted)
 
@@ -73,6 +80,18 @@ def linear_conflict(state, goal):
             subsets = (s for k in range(side + 1) for s in itertools.combinations(homes, k))
             leaving = len(homes) - max(len(s) for s in subsets if list(s) == sorted(s))
             total += 2 * leaving
+    return total
+
+
+def conflicts_by_runs(state, goal):
+    side, total = math.isqrt(len(state)), manhattan(state, goal)
+    places = [(divmod(n, side), divmod(goal.index(t), side)) for n, t in enumerate(state) if t]
+    for axis, line in itertools.product((0, 1), range(side)):
+        homes, runs = [home for at, home in places if at[axis] == line and home[axis] == line], []
+        for home in homes:
+            before = (n for n, other in zip(runs, homes, strict=False) if other < home)
+            runs.append(1 + max(before, default=0))
+        total += 2 * (len(homes) - max(runs, default=0))
     return total
 
 

@@ -70,6 +70,21 @@ def closed_set(problem, h, f):
     return None
 
 
+def expanded_at(problem, h, f):
+    frontier, closed, count = [(0, 0, 0, [problem.initial])], {}, itertools.count(1)
+    while frontier:
+        _, _, g, path = heapq.heappop(frontier)
+        state = path[-1]
+        if problem.is_goal(state):
+            return path
+        if state in closed and closed[state] <= g:
+            continue
+        closed[state] = g
+        for _, child, cost in problem.successors(state):
+            heapq.heappush(frontier, (f(g + cost, h(child)), next(count), g + cost, [*path, child]))
+    return None
+
+
 @dataclass(order=True)
 class Node:
     f: float
@@ -276,5 +291,6 @@ def ida_sorted_with_table(problem, h):
 
 
 REOPENING = [lazy_deletion, open_set, recursive, careless, paths_without_cycles, incumbent]
+REOPENING += [expanded_at]
 BEST_FIRST = [*REOPENING, closed_set, decrease_key]
 IDA = [ida_recursive, ida_stack, ida_sorted_with_table]

@@ -29,7 +29,7 @@ from aisearch.search.best_first import astar
 in_lesson = partial(exercise, lesson="03_astar")
 
 DETOURS = Digraph.parse("SA5 SB6 AE2 AG9 BC3 BE5 CA2 CD1 EG5", "S8 A4 B2 C2 D3 E5")
-SCENE = Digraph.parse("SA2 SC4 SF3 AB3 BE8 CD2 DE1 DG6 EG3", "S9 A7 B6 C6 D4 E3 F8")
+SCENE = Digraph.parse("SA2 SC4 SF4 AB3 BE8 CD2 DE1 DG7 EG3", "S9 A7 B6 C6 D4 E3 F8")
 
 
 @in_lesson(

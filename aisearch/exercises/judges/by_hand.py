@@ -83,14 +83,12 @@ def right_bounds(graph: Digraph) -> list[float]:
     return [contour.bound for contour in _run(graph, Rule())]
 
 
-def slips_told_apart(graph: Digraph, search: str) -> bool:
-    """Does each known slip give a wrong answer that no other gives? For IDA*, in the bounds."""
+def slips_unseen(graph: Digraph, search: str) -> int:
+    """How many of the known slips would give a right answer here? For IDA*, in the bounds."""
     if search == "ida_star":
-        attempts = [("", _bounds(graph, Rule())), *_wrong_bounds(graph)]
-        return all(a == b for a, one in attempts for b, other in attempts if one == other)
-    rules = [("", RULES[search]), *_slips(graph, search)]
-    orders = ((name, _order(graph, rule)) for name, rule in rules)
-    return not any(a != b and _fits(graph, rule, order) for a, order in orders for b, rule in rules)
+        return sum(wrong == _bounds(graph, Rule()) for _, wrong in _wrong_bounds(graph))
+    orders = (_order(graph, rule) for _, rule in _slips(graph, search))
+    return sum(_fits(graph, RULES[search], order) for order in orders)
 
 
 def _slips(graph: Digraph, search: str) -> list[tuple[str, Rule]]:

@@ -33,6 +33,7 @@ from aisearch.search.validation import one_of
 from aisearch.search.wording import number_text
 
 WEIGHTS = (1, 1, 1.5, 2, 3, 5)
+_LOWER = {"S": "s", "A": "a", "G": "g"}
 CYCLING = "repeated states not detected"
 
 # The smallest graph for each trap. Only a goal has an h of zero.
@@ -51,8 +52,11 @@ REPEATS = [
     Digraph.parse("SA1 SB2 AG2 BG4", "S2 A1 B1"),
     Digraph.parse("SA9 SB1 BA1 AG1 SG5", "S2 A1 B1"),
     Digraph.parse("SA3 SB1 BA1 AG2", "S2 A2 B1"),
+    Digraph.parse("SA6 SB2 BA1 BG7", "S1 A3 B1"),
+    Digraph.parse("SA3 SB3 BA1 AG17", "S3 A2 B1"),
     DIAMOND,
 ]
+FULL_HEAP = Digraph.parse("SG12 EC1 SC4 SE2 EG8 SA7 SD13 SB2", "S1 A1 B4 C1 D2 E2")
 REOPENINGS = [
     Digraph.parse("SA1 SB3 AB1 BG3", "S1 A4 B1"),
     Digraph.parse("SA1 SB4 AB1 BG4 SG7", "S1 A5 B1"),
@@ -61,7 +65,8 @@ REOPENINGS = [
 CUT_OFF = Digraph.parse("SA1 GA1", "S1 A1")
 CUT_OFF_CYCLES = [
     Digraph.parse("SA1 AB1 BS1 GS1", "S1 A1 B1"),
-    Digraph.parse("SA1 AB1 BC1 CA1 GS1", "S1 A1 B1 C1"),
+    Digraph.parse("SA9 AB1 BC1 CA1 GS1", "S9 A9 B9 C9"),
+    Digraph.parse("SA9 AA1 AB1 BA1", "S9 A9 B9"),
 ]
 
 
@@ -191,7 +196,7 @@ class _Stages:
             if not trial.is_right:
                 name = CYCLING if trial.endless else "successors skipped"
                 raise trial.no_path() or trial.blame(name)
-        graphs = [*_both_orders(REPEATS), *self._random(random_graph, range(4, 12), 6)]
+        graphs = [*_both_orders(REPEATS), FULL_HEAP, *self._random(random_graph, range(4, 12), 5)]
         trials = self._trials(graphs)
         failed = next((trial for trial in trials if not trial.is_right), None)
         if failed is None:
@@ -243,17 +248,16 @@ class _Stages:
                     raise trial.blame("no path" if ended else twist.mistake)
 
     def _twists(self) -> Iterator[tuple[Twist, list[Digraph]]]:
-        solved = _both_orders([*TREES[1:], *REPEATS[::2]])
-        solved = sorted([CHAIN, *solved], key=_size)
+        solved = [CHAIN, *_both_orders([*TREES[1:], *REPEATS[:4]]), WAY_BACK, *CUT_OFF_CYCLES]
         yield Twist("no path", "there is no path"), [CUT_OFF]
         yield Twist(CYCLING, "there is no path"), CUT_OFF_CYCLES
-        yield Twist("h of 0 taken for the goal", "h is 0"), [replace(g, h={}) for g in solved[:3]]
-        yield Twist("problem.h in place of h", "problem.h is another", decoy=True), solved
-        yield Twist("costs rounded"), [graph.scaled(1 / 1024) for graph in solved]
+        yield Twist("h of 0 taken for the goal", "h is 0"), [replace(g, h={}) for g in TREES]
+        yield Twist("problem.h in place of h", "problem.h is another", decoy=True), solved[:7]
+        yield Twist("whole costs assumed"), [graph.scaled(1 / 1024) for graph in solved]
         yield Twist("a number for infinity"), [graph.scaled(10**12) for graph in solved]
-        yield Twist("goal hard-coded", "the states are called s, a and g", str.lower), [CHAIN]
+        yield Twist("goal hard-coded", "the states are called s, a and g", _LOWER.get), [CHAIN]
         yield Twist("start equal to goal"), [replace(CHAIN, h={}, goals=["S"])]
-        yield Twist("is for ==", "equal states are not one object", "state {}".format), [CHAIN]
+        yield Twist("is for ==", "equal states are not one object", "state {}".format), solved
         yield Twist("states taken for text", "the states are objects", Place), [CHAIN]
         yield Twist("ties that compare states", "the states have no order", Place), [DIAMOND]
         for names in ("SABG", "ASBG", "GSAB"):
