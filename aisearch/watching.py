@@ -36,7 +36,6 @@ class WatchedTrace(Trace):
     def __init__(self, problem: Any, algorithm: str, estimates: Mapping[State, Any]) -> None:
         super().__init__(problem, algorithm, "best_first")
         self.estimates = estimates
-        self.h: Any = None  # the heuristic that the function was given
         self.ending = ""  # a sentence on how the run ended
         self.fault = ""  # the same, unless it returned a solution or None
         self.cheapest: dict[State, TraceNode] = {}  # since the last start

@@ -7,12 +7,11 @@ of one are held against the rule of the other.
 import heapq
 import math
 from collections.abc import Callable
-from functools import cache
-from itertools import count, islice, zip_longest
+from itertools import count, zip_longest
 from typing import NamedTuple
 
 from aisearch.search.best_first import priority
-from aisearch.search.heuristic import as_heuristic
+from aisearch.search.heuristic import ZERO
 from aisearch.search.problem import Node, State, cheaper
 from aisearch.search.result import Result
 from aisearch.search.trace import TraceNode
@@ -40,6 +39,8 @@ def first_parting(result: Result, other: Result) -> Parting | None:
     >>> first_parting(greedy(romania, trace=True), astar(romania, trace=True)).expansion
     3
     """
+    if len({trace_of(each).steps[0].node.state for each in (result, other)}) > 1:
+        raise ValueError("The two searches begin at different states. Run both on one problem.")
     pairs = [(result, other), (other, result)]
     checks = [(check, _Referee(one, ruler)) for one, ruler in pairs if (check := _rule(ruler))]
     if checks:
@@ -71,7 +72,7 @@ class _Referee:
         self.order, self.who = self.trace.order, result.algorithm
         self.end = len(self.order) + 1
         self.model = WatchedTrace(self.problem, self.who, {})
-        self.h = cache(self._rulers_h())
+        self.h = self.rule.h or ZERO
         self.priority = priority(self.h, self.rule.weight or 0)
 
     def best_first(self) -> Parting | None:
@@ -80,9 +81,8 @@ class _Referee:
         model.start(self.problem.initial)
         for number, state in enumerate([*self.order, *self.result.path[-1:]], 1):
             for child in model.steps[-1].generated:
-                optional = child.fate == "reopened" and self.rule.duplicates == "skip"
-                if not optional and not math.isnan(f := self.f(child)):
-                    heapq.heappush(waiting, (f, next(tickets), child))
+                if child.fate != "reopened" or self.rule.duplicates != "skip":
+                    heapq.heappush(waiting, (self.f(child), next(tickets), child))
             while waiting and waiting[0][2].left is not None:
                 heapq.heappop(waiting)
             if (node := model.cheapest.get(state)) is None:
@@ -148,7 +148,7 @@ class _Referee:
             return self.unfinished()
         goal = Node(self.result.path[-1], self.result.cost)
         return (
-            self.beyond(self.end, "stops at", goal, bound) if self.f(goal) > bound + 1e-9 else None
+            self.beyond(self.end, "stops at", goal, bound) if cheaper(bound, self.f(goal)) else None
         )
 
     def bounding(self) -> Parting | None:
@@ -214,14 +214,6 @@ class _Referee:
         return label(self.problem, node.state)
 
     def priced(self, node: Node) -> str:
-        h = self.h(node.state) if self.rule.weight else 0
+        h = self.h(node.state)
         sums = priority_text(self.rule, TraceNode(node, None, h, self.f(node), 0))
         return f"{self.name(node)} ({sums})"
-
-    def _rulers_h(self) -> Callable[[State], float]:
-        """Its trace has only the states that it met. For others, trust an h that agrees there."""
-        known = {node.state: node.h for node in self.rule.nodes()}
-        for h in getattr(self.trace, "h", None), as_heuristic(None, self.problem):
-            if h and all(h(state) == value for state, value in islice(known.items(), 1000)):
-                return lambda state: known[state] if state in known else h(state)
-        return lambda state: known.get(state, math.nan)
