@@ -34,6 +34,7 @@ from .lessons.weighted_astar import weight_explorer as weight_explorer
 from .markup import Picture as Picture
 from .source import show_source as show_source
 from .steps.playback import play_path as play_path
+from .steps.side_by_side import side_by_side as side_by_side
 from .steps.stepping import explore as explore
 from .steps.stepping import step_through as step_through
 from .steps.trees import search_tree as search_tree

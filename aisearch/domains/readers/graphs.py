@@ -4,6 +4,7 @@ import math
 from collections.abc import Hashable, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import networkx as nx
 
@@ -72,16 +73,9 @@ def read_network(
     return network
 
 
-def read_graph(
-    path: FilePath,
-    directed: bool = False,
-    *,
-    weight: str | None = None,
-    positions: FilePath | None = None,
-    sheet: str | None = None,
-) -> nx.Graph:
+def read_graph(path: FilePath, directed: bool = False, **options: Any) -> nx.Graph:
     """What `read_network` reads, as a networkx graph with the attributes weight, x, y and crs."""
-    return read_network(path, directed, weight=weight, positions=positions, sheet=sheet).graph()
+    return read_network(path, directed, **options).graph()
 
 
 def _place(network: Network, places: Mapping[Hashable, Sequence[float]], geographic: bool) -> None:
