@@ -105,7 +105,12 @@ def test_the_best_under_a_bound_is_the_optimum_whatever_h_is():
 
 def test_a_bound_too_high_returns_a_worse_route():
     view = views.try_bounds(examples.romania())
-    for bound, told in [(417, "next bound is 418"), (574, "cost 418"), (759, "575. That is not")]:
+    for bound, told in [
+        (417, "next bound is 418"),
+        (574, "cost 418"),
+        (732, "575. That is"),
+        (759, "575. That is not"),
+    ]:
         view.control("Bound").value = bound
         assert told in words(view.html())
 
@@ -125,7 +130,7 @@ def test_the_weight_slider_calls_nothing_optimal_under_an_unknown_h():
     nx.set_edge_attributes(graph, {("S", "A"): 1, ("A", "G"): 3}, "weight")
     view = views.wida_explorer(GraphMap(graph).route("S", "G"), {"S": 0, "A": 6, "G": 0})
     view.control("W").value = 1
-    assert "5 cost not known the optimum" in words(view.html())
+    assert "5 cost not known optimum" in words(view.html())
     assert "optimal" not in view.html()
 
 

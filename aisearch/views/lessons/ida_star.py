@@ -306,8 +306,10 @@ def wida_explorer(problem: Problem, h: HeuristicLike = None) -> View:
     optimum = plain.cost if plain and estimate.admissible else None
     canvas, out = Canvas(), widgets.HTML()
     headline = canvas.panel(WIDTH, STATS_ROW)
-    nodes = Bars(canvas, "nodes generated (log scale)", "expanded", math.log1p)
-    costs = Bars(canvas, "cost of the path", "path", float)
+    charts = [
+        Bars(canvas, "nodes generated (log scale)", "expanded", lambda r: r.generated, math.log1p),
+        Bars(canvas, "cost of the path", "path", lambda r: r.cost if r else 0, float),
+    ]
 
     def show() -> None:
         weight = control.slider.value
@@ -326,8 +328,8 @@ def wida_explorer(problem: Problem, h: HeuristicLike = None) -> View:
             words += f" The optimum is {cost_text(optimum)}, so the cost is at most "
             words += f"{cost_text(max(1, weight) * optimum)}."
         show_stats(headline, numbers)
-        nodes.show({w: run.generated if run else None for w, run in results.items()}, weight)
-        costs.show({w: run.cost if run else None for w, run in results.items()}, weight)
+        for chart in charts:
+            chart.show(results, weight)
         canvas.say(words)
         out.value = canvas.svg()
 
@@ -337,37 +339,42 @@ def wida_explorer(problem: Problem, h: HeuristicLike = None) -> View:
     return view
 
 
+@dataclass
 class Bars:
-    """A bar for each weight, under its value. A search that was stopped has none."""
+    """A bar for each weight, under its value. It is grey if the search was stopped."""
 
-    def __init__(self, canvas: Canvas, title: str, role: str, scale: Callable[..., float]) -> None:
-        canvas.row()
-        self.ax = canvas.panel(WIDTH, BAR_HEIGHT + 44, title)
-        self.role, self.scale = role, scale
+    canvas: Canvas
+    title: str
+    role: str
+    value: Callable[[Result], float]
+    scale: Callable[[float], float]
+
+    def __post_init__(self) -> None:
+        self.canvas.row()
+        self.ax = self.canvas.panel(WIDTH, BAR_HEIGHT + 44, self.title)
         self._bars: dict[float, Any] = {}
 
-    def show(self, values: Mapping[float, float | None], chosen: float) -> None:
-        if len(values) != len(self._bars):
-            self._draw(values)
+    def show(self, results: Mapping[float, Result], chosen: float) -> None:
+        if len(results) != len(self._bars):
+            self._draw(results)
         for weight, bar in self._bars.items():
-            usual = "dropped" if values[weight] is None else self.role
-            if bar.get_label() != (role := "current" if weight == chosen else usual):
-                bar.set_label(role)
-                tint(bar, role)
-
-    def _draw(self, values: Mapping[float, float | None]) -> None:
-        wipe(self.ax)
-        step, floor = (WIDTH - 24) / len(values), BAR_HEIGHT + 20
-        tallest = self.scale(max(value or 0 for value in values.values())) or 1
-        write(self.ax, 0, floor + 12, "W", colour=MUTED, ha="left")
-        for place, (weight, value) in enumerate(sorted(values.items())):
-            x, height = 24 + (place + 0.5) * step, BAR_HEIGHT * self.scale(value or 0) / tallest
-            height = max(height, 5)
-            self._bars[weight] = tile(
-                self.ax, x - 0.4 * step, floor - height, 0.8 * step, height, radius=2
+            tint(
+                bar, "current" if weight == chosen else self.role if results[weight] else "dropped"
             )
-            write(self.ax, x, floor - height - 9, "stopped" if value is None else _short(value), 12)
-            write(self.ax, x, floor + 12, number_text(weight))
+
+    def _draw(self, results: Mapping[float, Result]) -> None:
+        ax, step, floor = self.ax, (WIDTH - 24) / len(results), BAR_HEIGHT + 20
+        tallest = self.scale(max(map(self.value, results.values()))) or 1
+        wipe(ax)
+        write(ax, 0, floor + 12, "W", colour=MUTED, ha="left")
+        for place, (weight, result) in enumerate(sorted(results.items())):
+            x, value = 24 + (place + 0.5) * step, self.value(result)
+            height = max(5, BAR_HEIGHT * self.scale(value) / tallest)
+            self._bars[weight] = tile(
+                ax, x - 0.4 * step, floor - height, 0.8 * step, height, radius=2
+            )
+            write(ax, x, floor - height - 9, _short(value) if result else "stopped", 12)
+            write(ax, x, floor + 12, number_text(weight))
 
 
 def _short(value: float) -> str:

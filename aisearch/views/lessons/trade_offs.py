@@ -91,7 +91,7 @@ def saving(ours: int, theirs: int, noun: str, rival: str) -> dict[str, str]:
 def loss(cost: float, optimum: float | None) -> dict[str, str]:
     """How a cost compares with the optimum, if that is known."""
     if optimum is None:
-        return {"the optimum": "not known"}
+        return {"optimum": "not known"}
     if not cheaper(optimum, cost):
         return {"no path is cheaper": "optimal"}
     excess = float(cost / optimum - 1) if optimum else math.inf
