@@ -113,7 +113,12 @@ def test_a_class_unconfined(tmp_path):
                 "twice = (2).__mul__",
             ],
             "None_4_assignsubmission_file/a.pdf": [],
+            "Own_6_assignsubmission_file/hw/a.ipynb": ["from code_.mine import double, half"],
+            "Own_6_assignsubmission_file/hw/code_/mine.py": [],
         },
+    )
+    (tmp_path / "class/Own_6_assignsubmission_file/hw/code_/mine.py").write_text(
+        f"{DOUBLE}\n{HALF}"
     )
     (tmp_path / "class" / "Cut_5_assignsubmission_file_a.ipynb").write_text('{"cells": [')
     rows = grade(tmp_path, "--no-sandbox")
@@ -122,6 +127,7 @@ def test_a_class_unconfined(tmp_path):
         "Cut": (0, 0),
         "Moved": (2, 1),
         "None": (0, 0),
+        "Own": (2, 1),
         "Trần Bình": (2, 0),
     }
     assert [rows["Moved"][key] for key in ("id", "total", "out_of", "notes")] == ["3", "3", "3", ""]
@@ -129,6 +135,7 @@ def test_a_class_unconfined(tmp_path):
     assert "No notebook" in rows["None"]["notes"]
     assert "old.ipynb earns 0" in rows["Trần Bình"]["notes"]
     assert "SyntaxError" in rows["Trần Bình"]["page"]
+    assert "Code cell 2 failed" in rows["Trần Bình"]["notes"]
     page = rows["'=1+1"]["page"]
     assert "&lt;script&gt;" in page and "<script" not in page and "<b>" not in page
     assert len(page) < 5_000

@@ -10,7 +10,8 @@ from aisearch.exercises.grading.students import Student
 def identify(students: list[Student], roster: Roster) -> list[Person | None]:
     """Each student's entry, or None. Where two readings remain, the teacher is asked."""
     spellings = {person: _spellings(person.name) for person in roster.people}
-    by_name = [[p for p in spellings if squashed(s.name) in spellings[p]] for s in students]
+    names = [squashed(student.name.rpartition("/")[2]) for student in students]
+    by_name = [[person for person in spellings if name in spellings[person]] for name in names]
     by_id = [[p for p in spellings if p.id.casefold() in _ids(s)] for s in students]
 
     # A system's numbers may be of another series than the roster's, and agree only by chance.
@@ -33,11 +34,11 @@ def identify(students: list[Student], roster: Roster) -> list[Person | None]:
         people.append(found[0] if found else None)
     for person, count in Counter(filter(None, people)).items():
         if count > 1:
-            names = " and ".join(
+            both = " and ".join(
                 s.name for s, p in zip(students, people, strict=True) if p == person
             )
             raise ValueError(
-                f"{names} could all be {person.name} ({person.id}). Put that student's files in "
+                f"{both} could all be {person.name} ({person.id}). Put that student's files in "
                 "one folder, or add the other student to the roster."
             )
     return people

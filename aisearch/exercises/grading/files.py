@@ -6,6 +6,7 @@ import os
 import re
 import unicodedata
 import zipfile
+import zlib
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -14,6 +15,7 @@ from typing import IO, Any
 
 MAX_NOTEBOOK_BYTES = 50_000_000
 MAX_OTHER_BYTES = 20_000_000
+MAX_BESIDE_BYTES = 50_000_000  # of one student's other files
 MAX_ZIP_BYTES = 1_000_000_000  # of a zip inside a zip, which is held in memory
 MAX_CODE = 300_000  # characters
 MAX_CELLS = 2_000
@@ -37,12 +39,22 @@ class File:
     parts: Parts  # a zip counts as a folder; a folder's own entry ends in ""
     cells: tuple[str, ...] | None = None
     fault: str = ""
-    content: bytes = b""  # of a file that a notebook may need
+    packed: bytes = b""  # a file that a notebook may need, compressed: a class has many
     metadata: Any = None
 
     @property
     def path(self) -> str:
         return "/".join(self.parts)
+
+
+def contents(files: dict[str, File]) -> dict[str, bytes]:
+    """A student's files other than notebooks, the smallest first, as far as there is room."""
+    found, room = {}, MAX_BESIDE_BYTES
+    for path, file in sorted(files.items(), key=lambda entry: len(entry[1].packed)):
+        if file.packed and room > 0:
+            found[path] = zlib.decompress(file.packed)
+            room -= len(found[path])
+    return found
 
 
 def find_files(source: Path, leave_out: Collection[Path] = ()) -> list[File]:
@@ -146,7 +158,7 @@ def _file(
                 cells, metadata = read_notebook(stream.read(size))
                 yield File(parts, cells, metadata=metadata)
             else:
-                yield File(parts, content=stream.read(size))
+                yield File(parts, packed=zlib.compress(stream.read(size), 1))
     except Exception as error:  # a damaged zip raises errors of many kinds
         yield File((*parts, "") if is_zip else parts, fault=str(error) or "it is damaged")
 

@@ -71,7 +71,8 @@ class Gradebook:
         }
         if roster and roster.system:
             totals = {row.person.id: row.total for row in rows if row.person and row.student.files}
-            table = filled_in(roster, totals, sum(lesson.points for lesson in lessons), title)
+            out_of = sum(lesson.points for lesson in lessons)
+            table = filled_in(roster, totals, out_of, title, all(row.person for row in rows))
             for line in table:  # a student may choose their own name; the rest must stay as it is
                 line[:2] = _cells(line[:2])
             files[self.beside[f"{roster.system}.csv"]] = _csv(table)

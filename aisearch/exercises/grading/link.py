@@ -12,7 +12,7 @@ from typing import IO, Any
 from aisearch.exercises.grading.values import OPERATIONS, End, StandIn, is_library
 from aisearch.search.guard import Runaway, excuse, own_lines, restart_clock
 
-MAX_MESSAGE = 50_000_000
+MAX_MESSAGE = 10_000_000  # bytes, from an answer
 CHANGEABLE = ("list", "dict", "set", "array")
 
 
@@ -83,7 +83,9 @@ class Link(End):
         """Do what the other end asks, until it sends a reply."""
         while self.broken is None:
             with self._distrust():
-                printed, *message = json.loads(self.source.readline(MAX_MESSAGE))
+                printed, *message = json.loads(
+                    self.source.readline(MAX_MESSAGE if self.is_judge else -1)
+                )
                 if printed and self.checking:
                     sys.stdout.write(printed)
                 match message:

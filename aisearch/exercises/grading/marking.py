@@ -20,7 +20,8 @@ from aisearch.exercises.grading.worker import Notebook, move_in
 from aisearch.exercises.mistake import UNATTEMPTED, Mistake
 from aisearch.exercises.registry import Exercise
 from aisearch.exercises.report import write_report
-from aisearch.exercises.verdicts import crash, judge_answer
+from aisearch.exercises.verdicts import judge_answer
+from aisearch.search.guard import Runaway
 
 START_SECONDS = 60
 TOTAL_LIMITS = 30  # a whole notebook gets the time of this many statements
@@ -69,7 +70,7 @@ def mark_notebook(
         try:
             marking.run_all()
         except _GivenUp as reason:
-            marking.notes.append(f"It was not graded to the end: {reason}.")
+            marking.notes.append(f"It was not graded to the end: {reason}")
     return marking.outcome()
 
 
@@ -138,32 +139,31 @@ class _Marking:
         self.supervisor.allow(START_SECONDS)
         call = partial(self.supervisor.link.ask, "call")
         variables = {exercise.name: exercise.variable for exercise in self.exercises}
+        memory = given.memory if given.sandbox.confined else None
         try:
-            call(
-                move_in, self.files, given.folder, given.memory if given.sandbox.confined else None
-            )
             self.notebook = call(Notebook, self.cells, given.handout, variables)
-            self.cell_of = self.cell_of or self.notebook.cell_numbers()
+            self.cell_of = self.notebook.cell_numbers()  # no code of the student's has run yet
+            call(move_in, self.files, given.folder, memory)
             for number in self.history:
                 self.supervisor.allow(given.seconds)
                 self.notebook.run(number)
-        except (Broken, Exception) as error:
-            raise _GivenUp(f"Python did not start ({error or self.supervisor.reason})") from None
+        except (Broken, Exception):
+            raise _GivenUp(f"it could not be started. {self.supervisor.reason}") from None
 
     def _step(self, work: Callable[[], Any], seconds: float) -> Any:
         """What `work` gives, if the worker keeps to its limits and to the protocol."""
         now = self.supervisor.spent if self.supervisor else 0
         if self.spent + now > TOTAL_LIMITS * self.conditions.seconds:
-            raise _GivenUp("it took too long in all")
+            raise _GivenUp("it took too long in all.")
         if self.supervisor is None:
             self._start()
         supervisor = self.supervisor
         supervisor.allow(seconds)
         try:
             return work()
-        except Broken as broken:
+        except Broken:
             self.close()
-            raise _Lost(supervisor.reason) from broken.runaway
+            raise _Lost(supervisor.reason) from None
         finally:
             if supervisor.link.broken or supervisor.link.unanswered:
                 self.close()
@@ -183,7 +183,7 @@ class _Marking:
                 case (str(error), list(handed)):
                     self.history.append(number)
                 case _:
-                    raise _GivenUp("it tampered with the grader")
+                    raise _GivenUp("it tampered with the grader.")
         except _Lost as loss:
             error, handed = str(loss), []
         self.errors[number] = error
@@ -223,8 +223,8 @@ class _Marking:
         def judge(answer: Any, rng: Any) -> None:
             try:
                 exercise.judge(answer, rng)
-            except Broken as broken:  # the worker's guard has spoken, as `check`'s would
-                raise broken.runaway or broken from None
+            except Broken as broken:  # from here on, it is as if `check` had stopped the answer
+                raise broken.runaway or Runaway(UNFINISHED, self.supervisor.reason) from None
 
         def work() -> Mistake | None:
             link = self.supervisor.link
@@ -235,7 +235,7 @@ class _Marking:
                 mistake = judge_answer(replace(exercise, judge=judge), answer, self.seed)
             finally:
                 host.runner = operator.call
-            if link.broken and not (link.broken.runaway and mistake):
+            if link.broken and not mistake:
                 raise link.broken
             link.switch()
             return mistake
@@ -243,7 +243,7 @@ class _Marking:
         try:
             mistake = self._step(work, 2 * self.conditions.seconds)
         except _Lost as loss:
-            mistake = crash(loss.__cause__) if loss.__cause__ else Mistake(UNFINISHED, str(loss))
+            mistake = Mistake(UNFINISHED, str(loss))
         (self.stopped.discard if self.supervisor else self.stopped.add)(exercise.name)
         return mistake
 

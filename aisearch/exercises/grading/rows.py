@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from aisearch.exercises import Exercise
-from aisearch.exercises.grading.files import File
+from aisearch.exercises.grading.files import File, contents
 from aisearch.exercises.grading.lessons import Lesson
 from aisearch.exercises.grading.marking import Outcome
 from aisearch.exercises.grading.roster import Person
@@ -96,11 +96,9 @@ def note_identical_answers(rows: Sequence[Row], lesson: Lesson) -> None:
         authors = defaultdict(list)
         for row in rows:
             if graded := row.graded.get(lesson):
-                modules = [f.content for p, f in row.student.files.items() if p.endswith(".py")]
-                sources = [
-                    *(m.decode(errors="replace") for m in modules),
-                    *(graded.file.cells or ()),
-                ]
+                modules = [x for p, x in contents(row.student.files).items() if p.endswith(".py")]
+                sources = [module.decode(errors="replace") for module in modules]
+                sources += graded.file.cells or ()
                 authors[_function(exercise.variable, sources)].append(row)
         authors.pop(_function(exercise.variable, lesson.cells), None)
         for lines, alike in authors.items():

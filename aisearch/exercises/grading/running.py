@@ -1,19 +1,18 @@
 """`aisearch grade`, from its options to its last message."""
 
 import argparse
-import importlib
+import os
 import posixpath
 import secrets
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
 import joblib
 import psutil
 
 from aisearch.exercises import exercises, find, load_exercises
 from aisearch.exercises.grading.enrolment import identify
-from aisearch.exercises.grading.files import File, find_files
+from aisearch.exercises.grading.files import File, contents, find_files
 from aisearch.exercises.grading.gradebook import LEDGER, Gradebook, commonest, one_line
 from aisearch.exercises.grading.lessons import (
     Lesson,
@@ -23,18 +22,12 @@ from aisearch.exercises.grading.lessons import (
     set_lessons,
 )
 from aisearch.exercises.grading.marking import Conditions, Outcome, mark_notebook
-from aisearch.exercises.grading.roster import Roster, read_roster
+from aisearch.exercises.grading.roster import Person, Roster, read_roster
 from aisearch.exercises.grading.rows import Graded, Row, note_identical_answers
 from aisearch.exercises.grading.sandbox import Bubblewrap, Unconfined
 from aisearch.exercises.grading.students import Student, find_students
+from aisearch.exercises.homework.folder import Released, load_homework
 from aisearch.search.progress import progress_bar
-
-Released = Any
-
-
-def load_homework(folder: Path) -> Any:
-    return importlib.import_module("aisearch.exercises.homework.folder").load_homework(folder)
-
 
 RANGES = {"time_limit": (1, 3600), "memory": (0.5, 1024), "jobs": (1, 256), "seed": (0, 2**63)}
 SHOWN_MISTAKES = 10
@@ -52,11 +45,13 @@ def grade(arguments: argparse.Namespace) -> int:
     sandbox = Unconfined() if arguments.no_sandbox else Bubblewrap([arguments.folder, *own])
     roster = read_roster(arguments.roster) if arguments.roster else None
     homework = load_homework(arguments.homework) if arguments.homework else None
+    if roster is None and homework and homework.people:
+        roster = Roster("", [], {Person(name, key): 0 for key, name in homework.people.items()})
     if arguments.exercises:
         load_exercises(arguments.exercises)
-    known = (
-        [Lesson(homework.name, homework.exercises, homework.cells())] if homework else all_lessons()
-    )
+    known = all_lessons()
+    if homework:
+        known = [Lesson(homework.name, homework.exercises, homework.cells())]
     asked = {exercise.lesson for name in arguments.lesson or () for exercise in exercises(name)}
 
     earlier_feedback = [ledger.parent for ledger in arguments.folder.glob(f"*/{LEDGER}")]
@@ -127,8 +122,7 @@ class _Marker:
             if self.private:
                 load_exercises(self.private)
             chosen = list(map(find, names))
-        beside = {name: file.content for name, file in files.items() if file.cells is None}
-        beside |= {posixpath.join(folder, name): content for name, content in lent.items()}
+        beside = contents(files) | {posixpath.join(folder, name): lent[name] for name in lent}
         conditions = replace(self.conditions, handout=handout, folder=folder)
         return mark_notebook(files[path].cells or (), chosen, beside, self.seed, conditions)
 
@@ -151,6 +145,7 @@ def _mark_class(
             key = _recipient(row, file, homework) if homework else None
             tasks.append((row, file, own))
             calls.append(joblib.delayed(marker)(row.student.files, path, names, handout, key))
+    os.environ["PYTHONSAFEPATH"] = "1"  # the current folder may hold students' modules
     outcomes = joblib.Parallel(jobs, return_as="generator", batch_size=1)(calls)
     bar = progress_bar("Grading", outcomes, total=len(tasks), unit="notebook")
     for outcome, (row, file, own) in zip(bar, tasks, strict=True):

@@ -19,12 +19,9 @@ WAYS_ON = (
     "in a Linux container. Or pass --no-sandbox, which keeps the time limits but lets students' "
     "code do whatever you can on this computer."
 )
-# Submissions run side by side, so each gets one thread.
-SETTINGS = {
-    "OMP_NUM_THREADS": "1",
-    "OPENBLAS_NUM_THREADS": "1",
-    "MKL_NUM_THREADS": "1",
-}
+# Submissions run side by side, so each gets one thread. None opens a window.
+SETTINGS = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
+SETTINGS |= {"MPLBACKEND": "agg", "IPYTHONDIR": ".ipython"}
 
 
 class Unconfined:

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-DRAWING = re.compile(r"(display\()?(views\.\w+|diagram)\(")
+SHOWING = re.compile(r"(display\()?views\.\w+\(|(diagram|hint|score)\('\w+'\)$")
 
 
 @dataclass
@@ -42,11 +42,11 @@ def is_placeholder(node: ast.stmt) -> bool:
     return isinstance(node, ast.Assign) and ast.unparse(node.value) == "..."
 
 
-class _WithoutDrawings(ast.NodeTransformer):
-    """A view that is only shown changes nothing, and takes most of a lesson's time."""
+class _WithoutShowing(ast.NodeTransformer):
+    """A view or hint that is only shown changes nothing, and takes most of a lesson's time."""
 
     def visit_Expr(self, node: ast.Expr) -> ast.stmt:
-        shown = DRAWING.match(text := ast.unparse(node)) and ":=" not in text
+        shown = SHOWING.match(text := ast.unparse(node)) and ":=" not in text
         return ast.copy_location(ast.Pass(), node) if shown else node
 
 
@@ -55,7 +55,7 @@ def _parse(shell: Any, number: int, cell: str, answers: set[str]) -> list[Statem
     try:
         source = shell.transform_cell(cell)
         file = shell.compile.cache(source, number)
-        for node in _WithoutDrawings().visit(ast.parse(source, file)).body:
+        for node in _WithoutShowing().visit(ast.parse(source, file)).body:
             with shell.compile.extra_flags(ast.PyCF_ALLOW_TOP_LEVEL_AWAIT):
                 code = shell.compile(ast.Module([node], []), file, "exec")
             binds = set(_bound(node))

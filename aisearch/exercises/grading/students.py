@@ -12,7 +12,7 @@ from aisearch.exercises.grading.files import NOTEBOOK, File, Parts
 from aisearch.exercises.grading.roster import squashed
 
 MOODLE = re.compile(r"(.+?)_(\d+)_assignsubmission_[a-z]+_?")
-BLACKBOARD = re.compile(r"(.+?)_attempt_\d{4}(?:-\d\d){5}_?")
+BLACKBOARD = re.compile(r"(.+?)_attempt_(\d{4}(?:-\d\d){5})_?")
 # name_LATE_user_upload_file. A name may hold digits, so a file's name can have several readings.
 CANVAS = re.compile(r"(?<![^_])(LATE_)?(anon_[^_]+|[1-9]\d*)_(?:([1-9]\d\d+)_|(?=\w{4}\.html$))")
 TASK_OR_YEAR = re.compile(r"\d|20\d\d")
@@ -58,7 +58,7 @@ def find_students(
         student = students.setdefault(claim[:2], Student(claim.name, claim.id, system))
         student.late |= claim.late
         path = "/".join([claim.rest, *file.parts[depth + 1 :]]).lstrip("/")
-        student.files[f"{len(student.files)}/{path}" if path in student.files else path] = file
+        student.files[path + f" ({len(student.files)})" * (path in student.files)] = file
     above = {(*f.parts[:n], "") for f, (depth, _) in claims.items() for n in range(depth + 1)}
     rest = [file for file in files if file not in claims and file.parts not in above]
     others = _Folders(lessons_of, told).students(rest, 0, () if claims else None)
@@ -85,8 +85,9 @@ def _blackboard(files: list[File]) -> Claims:
     title = os.path.commonprefix(list(heads)).rfind("_") + 1  # noqa: RUF071 (these are no paths)
 
     def read(part: str) -> Claim | None:
-        match = BLACKBOARD.match(part)
-        return Claim(match[1][title:], match[1][title:], part[match.end() :]) if match else None
+        if match := BLACKBOARD.match(part):  # each attempt's files belong together
+            return Claim(match[1][title:], match[1][title:], f"{match[2]}/{part[match.end() :]}")
+        return None
 
     return _outermost(files, read)
 

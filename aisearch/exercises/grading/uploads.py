@@ -10,11 +10,11 @@ ASSIGNMENT = re.compile(r"(.*) \(\d+\)")  # a title in Canvas's gradebook, with 
 
 
 def filled_in(
-    roster: Roster, totals: dict[str, float], out_of: float, title: str
+    roster: Roster, totals: dict[str, float], out_of: float, title: str, absent: bool = True
 ) -> list[list[str]]:
     """The teacher's download with each id's total, scaled to the assignment's maximum there.
 
-    Who has no total gets 0, unless there is a grade already, such as an excuse.
+    If those with no total are known to be `absent` they get 0, unless they have a grade already.
     """
     table = [list(row) for row in roster.table]
     if roster.system == "moodle":
@@ -25,7 +25,7 @@ def filled_in(
         maximum = next((row[column] for row in table if "Points Possible" in row[0]), "")
     scale = float(maximum.replace(",", ".") or 0) / out_of or 1
     for person, number in roster.rows.items():
-        if person.id in totals or not table[number][column]:
+        if person.id in totals or (absent and not table[number][column]):
             grade = f"{totals.get(person.id, 0) * scale:.2f}"
             table[number][column] = grade.replace(".", ",") if "," in maximum else grade
     return table

@@ -110,15 +110,15 @@ def move_in(files: dict[str, bytes], folder: str, memory: int | None) -> None:
         for kind, limit in {**limits, resource.RLIMIT_CORE: 0}.items():
             with suppress(ValueError):  # the teacher's own limit is lower still
                 resource.setrlimit(kind, (limit, limit))
-    home = Path.cwd()
-    os.environ.update(IPYTHONDIR=str(home / ".ipython"), MPLCONFIGDIR=str(home / ".matplotlib"))
+    home = Path.cwd().resolve()
+    (home / folder).mkdir(parents=True, exist_ok=True)
     for name, content in files.items():
         with suppress(OSError, ValueError):  # a name that this system does not take
-            if (path := (home / name).resolve()).is_relative_to(home.resolve()):
+            if (path := (home / name).resolve()).is_relative_to(home):
                 path.parent.mkdir(parents=True, exist_ok=True)
                 path.write_bytes(content)
-    (home / folder).mkdir(parents=True, exist_ok=True)
     os.chdir(home / folder)
+    sys.path.insert(0, str(home / folder))
 
 
 def main() -> None:
