@@ -142,6 +142,19 @@ def solve(answer, rng):
     puzzle = SlidingPuzzle("123/456/_78")
     assert answer(puzzle) == astar(puzzle).path
 
+class Counted(SlidingPuzzle):
+    calls = 0
+    def successors(self, state):
+        self.calls += 1
+        return super().successors(state)
+
+@task
+def counted(answer, rng):
+    puzzle = Counted("123/456/_78")
+    result = answer(puzzle)
+    assert result and result.cost == 2 and puzzle.calls == result.expanded == 2
+    assert not answer(SlidingPuzzle("213/456/78_"))
+
 @task
 def scale(answer, rng):
     array = np.arange(6, dtype=np.uint8).reshape(2, 3)
@@ -198,6 +211,7 @@ from aisearch import SlidingPuzzle, astar
 from line_domain import Spot
 
 solve = lambda puzzle: isinstance(puzzle, SlidingPuzzle) and astar(puzzle).path
+counted = astar
 scale = lambda array, by: array * by
 in_place = list.sort
 
@@ -246,7 +260,7 @@ def test_a_teachers_judges_work_unchanged_and_stay_private(tmp_path, monkeypatch
     del sys.modules["line_domain"]
     seen, crashed = marks.pop("pry").text, marks.pop("reused").text
     assert {name: mark.text for name, mark in marks.items() if mark.score < 1} == {}
-    assert len(marks) == 7
+    assert len(marks) == 8
     assert "IndexError" in crashed and "return [0][a[0]]" in crashed and "trying (1, 1)" in crashed
     assert seen.count("refused") == 5
     assert not any(word in seen for word in ("REACHED", "PRIVATE", "42042"))

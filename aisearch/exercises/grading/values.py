@@ -27,7 +27,8 @@ NUMBERS: dict[str, Any] = {kind.__name__: kind for kind in (Fraction, Decimal, c
 GRAPHS = {kind.__name__: kind for kind in (nx.Graph, nx.DiGraph)}
 # An answer's object has no say in comparisons or sums, or it could claim to equal anything.
 ANSWERS_OPERATIONS: dict[str, Any] = {
-    each.__name__: each for each in (operator.call, operator.getitem, iter, next, len, repr, str)
+    each.__name__: each
+    for each in (operator.call, operator.getitem, bool, iter, next, len, repr, str)
 }
 OPERATIONS = ANSWERS_OPERATIONS | {
     name: getattr(operator, name)
