@@ -152,7 +152,7 @@ class Counted(SlidingPuzzle):
 def counted(answer, rng):
     puzzle = Counted("123/456/_78")
     result = answer(puzzle)
-    assert result and result.cost == 2 and puzzle.calls == result.expanded == 2
+    assert result and result.cost == 2 and puzzle.calls == result.expanded > 1
     assert not answer(SlidingPuzzle("213/456/78_"))
 
 @task

@@ -9,10 +9,10 @@ from aisearch.exercises.grading.students import Student
 
 def identify(students: list[Student], roster: Roster) -> list[Person | None]:
     """Each student's entry, or None. Where two readings remain, the teacher is asked."""
-    spellings = {person: _spellings(person.name) for person in roster.people}
+    spelt = {person: spellings(person.name) for person in roster.people}
     names = [squashed(student.name.rpartition("/")[2]) for student in students]
-    by_name = [[person for person in spellings if name in spellings[person]] for name in names]
-    by_id = [[p for p in spellings if p.id.casefold() in _ids(s)] for s in students]
+    by_name = [[person for person in spelt if name in spelt[person]] for name in names]
+    by_id = [[p for p in spelt if p.id.casefold() in _ids(s)] for s in students]
 
     # A system's numbers may be of another series than the roster's, and agree only by chance.
     pairs = zip(students, by_name, by_id, strict=True)
@@ -44,7 +44,7 @@ def identify(students: list[Student], roster: Roster) -> list[Person | None]:
     return people
 
 
-def _spellings(name: str) -> set[str]:
+def spellings(name: str) -> set[str]:
     """Family name first or last."""
     words = re.split(r"[\s,]+", name)
     return {squashed("".join(words[n:] + words[:n])) for n in range(len(words))} - {""}
