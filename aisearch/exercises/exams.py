@@ -9,10 +9,13 @@ from dataclasses import dataclass, replace
 from itertools import combinations, pairwise
 from typing import TYPE_CHECKING, Any
 
-import aisearch
+from tabulate import tabulate
+
 from aisearch import views
 from aisearch.domains.graphs import GraphRoute
 from aisearch.exercises.graphs import LETTERS, Digraph
+from aisearch.exercises.judges.trials import MODELS
+from aisearch.search.best_first import astar
 from aisearch.search.result import Result
 from aisearch.search.validation import non_negative, one_of, whole_number
 from aisearch.search.wording import PLAIN_SIGNS, number_text
@@ -35,10 +38,6 @@ TIE_RULES = {
     "low_g": "the smaller g, and then the state that has waited longest",
     "high_g": "the larger g, and then the state that has waited longest",
     "fifo": "the state that has waited longest",
-}
-REPEAT_RULES = {
-    "reopen": "even if the state was closed",
-    "skip": "unless the state was closed",
 }
 
 
@@ -70,8 +69,6 @@ class ExamProblem:
     @property
     def key(self) -> str:
         """The worked solution as text, with the call that reproduces it."""
-        from tabulate import tabulate
-
         table, widths = self.table, {"open": 26, "closed": 14}
         if bounds := [number_text(each.bound) for each in self.solution.iterations]:
             table = table.drop(columns=["open", "closed"])
@@ -146,7 +143,7 @@ def exam_problem(
             continue
         graph = replace(graph, h={}) if search == "uniform_cost" else graph
         route = graph.route(positions)
-        solution = getattr(aisearch, search)(route, **options, trace=True)
+        solution = MODELS[search][0](route, **options, trace=True)
         if _is_instructive(graph, search, solution, heuristic):
             break
     else:
@@ -162,16 +159,17 @@ def exam_problem(
 
 
 def _task(solution: Result, tie_break: str) -> str:
-    if solution.duplicates is None:
+    if solution.iterations:
         return (
             "For each iteration, give the bound and each node visited, with its f. Then give the "
             "path and its cost.\nVisit successors in alphabetical order. Cut off a node whose f "
             "exceeds the bound, even if it is G."
         )
+    closed = "even if" if solution.duplicates == "reopen" else "unless"
     return (
         "Show the open and closed lists after each step, and give the path and its cost.\n"
         "Generate successors in alphabetical order. A cheaper path to a state replaces the old one "
-        f"and joins the open list afresh, {REPEAT_RULES[solution.duplicates]}. "
+        f"and joins the open list afresh, {closed} the state was closed. "
         f"Among equal f, take {TIE_RULES[tie_break]}."
     )
 
@@ -225,7 +223,7 @@ def _is_instructive(graph: Digraph, search: str, solution: Result, kind: str) ->
     trace, size = solution.trace, len(graph.states)
     assert trace is not None
     must_miss = kind == "inadmissible" or search == "greedy"
-    if must_miss and solution.cost == graph.h_star["S"]:
+    if must_miss and solution.cost == graph.optimum:
         return False
     if search == "ida_star":
         return len(solution.iterations) in (3, 4) and size <= solution.expanded <= 2 * size
@@ -236,7 +234,7 @@ def _is_instructive(graph: Digraph, search: str, solution: Result, kind: str) ->
         return True
     if search == "astar" and kind == "admissible" and not solution.reopened:
         return False
-    if search == "weighted_astar" and solution.expanded >= aisearch.astar(graph.route()).expanded:
+    if search == "weighted_astar" and solution.expanded >= astar(graph.route()).expanded:
         return False
     frontiers = (trace.frontier(step) for step in range(len(trace) - 1))
     tied = any(len(nodes) > 1 and nodes[0].f == nodes[1].f for nodes in frontiers)

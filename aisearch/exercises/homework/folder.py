@@ -4,11 +4,12 @@ import json
 import runpy
 import sys
 import traceback
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 from typing import Any
 
+from aisearch.exercises.grading.enrolment import _spellings
 from aisearch.exercises.grading.roster import squashed
 from aisearch.exercises.graphs import Digraph
 from aisearch.exercises.homework.assignment import EXERCISES, ISSUED, Homework
@@ -17,46 +18,34 @@ from aisearch.exercises.mistake import Mistake
 from aisearch.exercises.registry import Exercise
 
 
-@dataclass
 class Released:
     """Marks come from the questions as they were issued, and not from drawing them again."""
 
-    homework: Homework
-    issued: dict[str, Any]
-
-    @property
-    def name(self) -> str:
-        return self.homework.folder.name
-
-    @property
-    def exercises(self) -> list[Exercise]:
-        return self.homework.exercises
-
-    @property
-    def people(self) -> dict[str, str]:
-        """The name for each id. With no roster, everyone's questions are under the id ""."""
-        return {key: each["name"] for key, each in self.issued["students"].items() if key}
+    def __init__(self, homework: Homework, issued: dict[str, Any]) -> None:
+        self.homework, self.issued = homework, issued
+        self.name, self.exercises = homework.folder.name, homework.exercises
+        # With no roster, everyone's questions are under the id "".
+        self.people = {key: each["name"] for key, each in issued["students"].items() if key}
 
     def student_files(self) -> dict[str, bytes]:
         return self.homework.files | {EXERCISES: self.issued["checks"].encode()}
 
     def cells(self) -> list[str]:
-        return list(self.issued["cells"])
+        return self.issued["cells"]
 
     def recipient(self, id: str, name: str) -> str:
         """The id that a student had at release. Moodle's numbers are not the school's."""
-        people = self.people
-        namesakes = [key for key, other in people.items() if _words(other) == _words(name)]
-        if not people:
+        if not self.people:
             return ""
-        if id in (namesakes or people):
+        named = [key for key, other in self.people.items() if other == name] or [
+            key for key, other in self.people.items() if squashed(name) in _spellings(other)
+        ]
+        if id in (named or self.people):
             return id
-        if len(namesakes) == 1:
-            return namesakes[0]
-        who = (
-            f"{len(namesakes)} students of this name" if namesakes else "nobody of this name or id"
-        )
-        raise LookupError(f"The homework was issued to {who}, so work by hand is not marked.")
+        if len(named) != 1:
+            who = f"{len(named) or 'no'} students of this name"
+            raise LookupError(f"Work by hand is not marked: the homework was issued to {who}.")
+        return named[0]
 
     def exercises_for(self, key: str | None) -> list[Exercise]:
         def own(asked: Exercise) -> Exercise:
@@ -103,11 +92,6 @@ def run_exercises(folder: Path) -> Homework:
     if not isinstance(homework, Homework) or not homework.exercises:
         raise ValueError(f"{EXERCISES} must make a Homework called homework, with an exercise.")
     return homework
-
-
-def _words(name: str) -> list[str]:
-    """Canvas puts the family name first."""
-    return sorted(map(squashed, name.replace(",", " ").split()))
 
 
 def _not_issued(answer: Any, rng: Random) -> None:

@@ -14,7 +14,7 @@ from aisearch.exercises.judges.forms import read_bounds, read_states
 from aisearch.exercises.judges.searches import judge_search
 from aisearch.exercises.registry import Exercise, Judge, exercise, find, register
 from aisearch.search.problem import Problem
-from aisearch.search.validation import one_of
+from aisearch.search.validation import non_negative, one_of
 
 LESSON = "homework"
 
@@ -45,6 +45,8 @@ def design_heuristic(
     **options: Any,
 ) -> Exercise:
     """The answer is `h(state, problem)`, and its `problem` has only the parts named in `sees`."""
+    if not 1 <= non_negative(percent, "percent") < 100:
+        raise ValueError(f"percent is {percent}; it must be from 1 to 99.")
     parts = {id(each): {part: getattr(each, part) for part in sees} for each in problems}
 
     def judge(answer: Callable[..., float], rng: Random) -> None:

@@ -1,11 +1,10 @@
 """From a teacher's folder to the hand-out."""
 
-import hashlib
 import json
 import re
-import shutil
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
+from tempfile import mkdtemp
 from typing import Any
 from urllib.parse import quote
 
@@ -37,26 +36,20 @@ def release(folder: Path, roster: Path | None) -> int:
     _try_out(homework, model, blank, shared)
 
     earlier = json.loads((folder / ISSUED).read_bytes()) if (folder / ISSUED).exists() else {}
-    if (folder / HANDOUT).exists() and _digest(folder / HANDOUT) != earlier.get("digest"):
-        raise ValueError(f"{folder / HANDOUT} is not as it was released. Move it away first.")
     files, students = {}, {}
     for person in progress_bar("Releasing", people, unit="student"):
         own = {name: asked.of(person.id) for name, asked in homework.tracings.items()}
         notebook = nbformat.writes(_personal(blank, person, own)).encode()
         files |= {_place(person) / n: data for n, data in (shared | {NOTEBOOK: notebook}).items()}
-        stored = {
-            name: (each.search, asdict(replace(each.graph, origin=None, real={})))
-            for name, each in own.items()
-        }
-        students[person.id] = json.loads(json.dumps({"name": person.name, "questions": stored}))
+        students[person.id] = {"name": person.name, "questions": {n: own[n].record for n in own}}
     students = _merged(earlier.get("students", {}), students)
 
-    shutil.rmtree(folder / HANDOUT, ignore_errors=True)
+    if (folder / HANDOUT).exists():  # someone may have worked in it
+        (folder / HANDOUT).rename(mkdtemp(prefix="earlier-", dir=folder) + f"/{HANDOUT}")
     for path, data in files.items():
         (folder / HANDOUT / path).parent.mkdir(parents=True, exist_ok=True)
         (folder / HANDOUT / path).write_bytes(data)
-    issued: dict[str, Any] = {"students": students, "cells": _code(blank), "checks": checks}
-    issued["digest"] = _digest(folder / HANDOUT)
+    issued = {"students": students, "cells": _code(blank), "checks": checks}
     (folder / f"{ISSUED}.new").write_text(json.dumps(issued), encoding="utf-8")
     (folder / f"{ISSUED}.new").replace(folder / ISSUED)
     return len(people)
@@ -64,7 +57,7 @@ def release(folder: Path, roster: Path | None) -> int:
 
 def _blank(model: NotebookNode) -> NotebookNode:
     """Made afresh, so that no output or saved state of the teacher's comes along."""
-    blank = new_notebook(metadata={"kernelspec": KERNEL})
+    blank = new_notebook()
     for number, cell in enumerate(model.cells):
         if "private" not in cell.metadata.get("tags", ()):
             kept = {"attachments": cell.attachments} if "attachments" in cell else {}
@@ -83,9 +76,8 @@ def _personal(blank: NotebookNode, person: Person, own: dict[str, Tracing]) -> N
     if person.id:
         stamp = f"*Issued to {escaped(person.name)} ({escaped(person.id)})*"
         cells.insert(0, new_markdown_cell(stamp, id="issued"))
-    return new_notebook(
-        cells=cells, metadata=blank.metadata | {"aisearch": {"issued_to": person.id}}
-    )
+    metadata = {"kernelspec": KERNEL, "aisearch": {"issued_to": person.id}}
+    return new_notebook(cells=cells, metadata=metadata)
 
 
 def _asks(cell: NotebookNode) -> str:
@@ -131,15 +123,9 @@ def _merged(earlier: dict[str, Any], students: dict[str, Any]) -> dict[str, Any]
         change = "The by-hand questions are not those that were released before."
     else:
         return earlier | students
-    raise ValueError(f"{change} If nobody has those yet, delete {ISSUED} and {HANDOUT}.")
+    raise ValueError(f"{change} If nobody has those yet, delete {ISSUED}.")
 
 
 def _place(person: Person) -> Path:
     name = re.sub(r'[\x00-\x1f\\/:*?"<>|.]', "", person.name)[:50]
     return Path(f"{name}_{quote(person.id, safe='')}" if person.id else "")
-
-
-def _digest(folder: Path) -> str:
-    files = sorted(file for file in folder.rglob("*") if file.is_file())
-    kept = (file for file in files if not {"__pycache__", ".DS_Store"} & {*file.parts})
-    return hashlib.sha256(b"".join(file.read_bytes() for file in kept)).hexdigest()

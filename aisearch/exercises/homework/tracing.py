@@ -1,6 +1,6 @@
 """A search to trace by hand, on a graph that is drawn for each student."""
 
-import base64
+import json
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -17,10 +17,14 @@ from aisearch.exercises.graphs import Digraph
 from aisearch.exercises.judges import by_hand
 from aisearch.search.problem import Problem
 from aisearch.views.draw.figures import figure_png
+from aisearch.views.markup import image
 
 Maker = Callable[[Random], Problem]
 FUSSY_DRAWS, MOST_DRAWS = 300, 5_000
 MOST_STATES = 30
+BOUNDS = "List the bounds of its iterations, from first to last."
+ORDER = "List the states in the order in which they leave the frontier. Ties may go either way."
+AGAIN = " A cheaper path to a state puts it on the frontier afresh, even if it was expanded."
 
 
 @dataclass(frozen=True)
@@ -36,6 +40,13 @@ class Tracing:
             return by_hand.right_bounds(self.graph)
         return by_hand.right_order(self.graph, self.search)
 
+    @property
+    def record(self) -> Any:
+        """The search, and the arguments of the graph, as JSON has them."""
+        parts = ("edges", "h", "weight", "initial", "goals")
+        graph = {part: getattr(self.graph, part) for part in parts}
+        return json.loads(json.dumps([self.search, graph], default=float))
+
     def judge(self, answer: Any, rng: Random) -> None:
         if self.search == "ida_star":
             by_hand.judge_bounds(answer, self.graph)
@@ -43,15 +54,11 @@ class Tracing:
             by_hand.judge_order(answer, self.graph, self.search)
 
     def _repr_markdown_(self) -> str:
-        task = "the states in the order in which they leave the frontier. Ties may go either way"
-        if self.search == "ida_star":
-            task = "the bounds of its iterations, from first to last"
+        task = {"ida_star": BOUNDS, "greedy": ORDER}.get(self.search, ORDER + AGAIN)
+        text = f"Run {TITLES[self.search]} by hand, {unbroken(self.graph.instance().text)}."
         origin = self.graph.origin
         figure = views.draw(origin if isinstance(origin, GraphRoute) else self.graph.route()).figure
-        png = base64.b64encode(figure_png(figure)).decode()
-        image = f'<img width="{figure.bbox.width:.0f}" src="data:image/png;base64,{png}">'
-        text = f"Run {TITLES[self.search]} by hand, {unbroken(self.graph.instance().text)}."
-        return f"{escaped(text)}\n\n{image}\n\nGive a list of {task}."
+        return f"{escaped(text)}\n\n{image(figure_png(figure), figure.bbox.width)}\n\n{task}"
 
 
 @dataclass
@@ -80,15 +87,11 @@ class Tracings:
         for draws in range(MOST_DRAWS):
             graph = Digraph.of(on(rng) if callable(on) else on)
             if len(graph.states) > MOST_STATES or not graph.goals:
-                raise ValueError(
-                    f"A problem to trace has a goal, and at most {MOST_STATES} states."
-                )
+                raise ValueError(f"A trace needs a goal, and {MOST_STATES} states at most.")
             graph = replace(graph, weight=self.weight) if "weighted" in self.search else graph
             graph = replace(graph, h={}) if self.search == "uniform_cost" else graph
             if is_alike(drawn := Tracing(self.search, graph)):
-                found[0 if self.on else int(not by_hand.slips_told_apart(graph, self.search))] = (
-                    drawn
-                )
+                found[0 if self.on else by_hand.slips_unseen(graph, self.search)] = drawn
             if 0 in found or (found and draws > FUSSY_DRAWS):
                 return found[min(found)]
         raise ValueError(f"Of {MOST_DRAWS:,} problems to trace, none was as hard as yours.")
