@@ -9,7 +9,7 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from aisearch.exercises.grading.enrolment import _spellings
+from aisearch.exercises.grading.enrolment import spellings
 from aisearch.exercises.grading.roster import squashed
 from aisearch.exercises.graphs import Digraph
 from aisearch.exercises.homework.assignment import EXERCISES, ISSUED, Homework
@@ -38,7 +38,7 @@ class Released:
         if not self.people:
             return ""
         named = [key for key, other in self.people.items() if other == name] or [
-            key for key, other in self.people.items() if squashed(name) in _spellings(other)
+            key for key, other in self.people.items() if squashed(name) in spellings(other)
         ]
         if id in (named or self.people):
             return id
