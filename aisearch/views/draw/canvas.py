@@ -22,7 +22,7 @@ from aisearch.views.markup import printable
 WIDTH = 920  # of a cell's output, on a laptop with JupyterLab's file browser open
 MARGIN, GAP, TITLE, LEADING = 8, 12, 22, 19
 TEXT: dict[str, Any] = {"family": FONTS, "parse_math": False, "usetex": False, "clip_on": False}
-HALO = {"boxstyle": "round,pad=0.12", "facecolor": PAPER, "linewidth": 0, "alpha": 0.9}
+HALO = {"boxstyle": "square,pad=0", "facecolor": PAPER, "linewidth": 0, "alpha": 0.9}
 
 # The browser has fonts of its own, and a student can do nothing about a warning for each letter.
 warnings.filterwarnings("ignore", "Glyph .* missing from", module="aisearch")
@@ -130,8 +130,8 @@ class Canvas(Plot):
                     x + across + GAP,
                     max(bottom, y - GAP / 2),
                 )
-        keys = [measure(words, 13) + 44 for words in self._keys[0].values()]
-        width = max(right, min(sum(keys), 520), min(measure(self._words, 14) + 4, 520), 1)
+        keys = [measure(words, 13) + 40 for words in self._keys[0].values()]
+        width = max(right, min(sum(keys), 600), min(measure(self._words, 14) + 4, 520), 1)
         lines = wrap(self._words, width, 14)
         self._reserve(len(lines))
         head = LEADING * len(self._sentence) + 4 if self._sentence else 0
@@ -283,7 +283,7 @@ def write(
 ) -> Text:
     """Words whose middle is at height `y`. A halo keeps them legible over lines."""
     words = printable(words)
-    looks = TEXT | {"size": size, "weight": "bold" if bold else "normal", "color": colour}
+    looks: Any = TEXT | {"size": size, "weight": "bold" if bold else "normal", "color": colour}
     looks |= {"ha": ha, "va": "center" if "\n" in words else "center_baseline", "zorder": 4}
     return ax.text(x, y, words, bbox=HALO if halo else None, **looks)
 

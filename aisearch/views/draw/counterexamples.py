@@ -57,7 +57,9 @@ def draw_counterexample(
         notes = {end: f"h={number_text(h)}" for end, h in ends.items()}
         if on_map and is_labelled(problem):
             drawing = NetworkDrawing.of(canvas.panel(520, 400), problem)
-            drawing.show({"current": [state]}, notes=notes, edges={"bad": [example[:2]]})
+            drawing.show(
+                {"plain": ends, "current": [state]}, notes=notes, edges={"bad": [example[:2]]}
+            )
         else:
             _draw_edge(canvas, problem, example, notes)
         h, rest = told_apart(example.h, example.h_successor, plus=example.cost)

@@ -65,7 +65,8 @@ class MapDrawing:
         return self.map.indices(states if isinstance(states, Sequence) else list(states))
 
     def _line(self, zorder: float, **looks: Any) -> Line2D:
-        return self.ax.plot([], [], zorder=zorder, **looks | {"clip_on": False})[0]
+        looks["clip_on"] = False
+        return self.ax.plot([], [], zorder=zorder, **looks)[0]
 
 
 class GridDrawing(MapDrawing):

@@ -169,15 +169,16 @@ class NetworkDrawing:
         self._nodes.set_zorder(3)
         tolls = dict(zip(self.costs, self._tolls, strict=True))
         costs = {edge: cost for edge, cost in self.costs.items() if cost}
-        draw_labels(self.ax, graph, tolls, costs, 12, font_color=MUTED, bbox=HALO | {"alpha": 1})
+        gap = HALO | {"alpha": 1, "boxstyle": "round,pad=0.12"}
+        draw_labels(self.ax, graph, tolls, costs, 12, font_color=MUTED, bbox=gap)
         names, self._notes = dict(self.centres), {}
         for node, (x, y), (width, height) in zip(graph, self._labels, self._sizes, strict=True):
             across, down = (x, y) - self.centres[node]
             side = 0 if abs(across) < width / 2 else 1 if across > 0 else -1
             if not self._inside:  # the name keeps close to its node, with a note or without
                 away = -1 if down < -14 else 1
-                gap = side * (width - measure(self.names[node], 12)) / 2
-                names[node], y = (x - gap, y - 6.5 * away), y + away * (height / 2 - 7)
+                slack = side * (width - measure(self.names[node], 12)) / 2
+                names[node], y = (x - slack, y - 6.5 * away), y + away * (height / 2 - 7)
             ha = ("center", "left", "right")[side]
             self._notes[node] = write(self.ax, x - side * width / 2, y, "", 12, ha=ha, halo=True)
             self._notes[node].set_zorder(2.5)

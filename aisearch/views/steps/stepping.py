@@ -71,6 +71,7 @@ class StepThrough(View):
 
     def __init__(self, search: Callable[..., Any], choices: dict[str, Any], tree: bool) -> None:
         self.search, self.choices, self.shows_tree = search, choices, tree
+        self._shown: tuple[Canvas, int] | None = None
         self.player, self.out = Player(0), widgets.HTML()
         self.player.widget.layout.flex = "1 1 420px"
         for choice in choices.values():
@@ -122,6 +123,9 @@ class StepThrough(View):
 
     def _show(self) -> None:
         step = min(self.player.value, self.replay.last)
+        if self._shown == (self.canvas, step):
+            return
+        self._shown = self.canvas, step
         for part in self.parts:
             part.show(step)
         if self.card:

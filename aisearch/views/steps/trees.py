@@ -73,11 +73,12 @@ class TreeDrawing:
         self._strokes: list[Artist] = []
         ends = [replay.round(start)[-1] for start in replay.round_starts[-6:]]
         plans = [self._whole(end) for end in (ends if still is None else [still])]
+        if still is not None:
+            plans = [plans[0] or self._window(still)]
         sizes = [(plan[0].width, plan[0].height) if plan else self.room for plan in plans]
-        if still is not None and not plans[0]:
-            sizes = [(window.width, window.height) for window in self._window(still)[:1]]
-        self.room = max(w for w, _ in sizes), max(h for _, h in sizes)
-        claim(ax, self.room[0] + 4, self.room[1] + 4)
+        self.size = max(w for w, _ in sizes) + 4, max(h for _, h in sizes) + 4
+        self.room = self.room if still is not None else (self.size[0] - 4, self.size[1] - 4)
+        claim(ax, *self.size)
 
     def show(self, step: int) -> None:
         replay, steps = self.replay, self.replay.round(step)
@@ -86,8 +87,8 @@ class TreeDrawing:
         size, top = len(replay.generated(steps.start, step)), next(iter(layout.centres))
         part = f"Part of a search tree of {size:,} nodes, from depth {top.depth:,}"
         entitle(self.ax, "Search tree" if whole else part)
-        left = (self.room[0] - layout.width) // 2 + 2
-        self.ax.set(xlim=(-left, self.room[0] + 4 - left), ylim=(self.room[1] + 2, -2))
+        left = (self.size[0] - layout.width) // 2
+        self.ax.set(xlim=(-left, self.size[0] - left), ylim=(self.size[1] - 2, -2))
         roles = {node: replay.role(node, step) for node in layout.centres if node.born <= step}
         self._draw_strokes(layout, roles, {*replay.path(step)})
         for node in self._drawn.keys() - roles.keys():
@@ -143,7 +144,7 @@ class TreeDrawing:
         """The last few nodes of the path, each with as many of its children as fit."""
         replay = self.replay
         first = replay.round(step).start
-        path = [node for node in replay.steps[step].node.lineage()[-5:] if node.born >= first]
+        path = [node for node in replay.steps[step].node.lineage()[-6:] if node.born >= first]
         rows = []
         for node, onward in zip(path, [*path[1:], None], strict=True):
             born = [child for child in replay.children.get(node, ()) if child.born <= step]
@@ -156,7 +157,7 @@ class TreeDrawing:
         children: dict[TraceNode, list[TraceNode]] = {node: [] for node in boxes}
         for node, row in zip(path, rows, strict=True):
             children[node] = [c for c in replay.children.get(node, ()) if c in row[:abreast]]
-        top = path[1 - levels :][0]
+        top = path[bool(rows[-1]) - levels :][0]
         return next(layouts(top, children, boxes, self.room)), painter
 
     def _measure(self, nodes: list[TraceNode]) -> tuple[StatePainter, dict[TraceNode, Any]]:
@@ -176,6 +177,6 @@ def search_tree(result: Any, step: int = -1) -> Picture:
     """
     replay, canvas = Replay(trace_of(result)), Canvas()
     step = replay.last if step == -1 else min(whole_number(step, "step"), replay.last)
-    TreeDrawing(canvas.panel(WIDTH - 16, 900), replay, still=step).show(step)
+    TreeDrawing(canvas.panel(WIDTH - 16, 1300), replay, still=step).show(step)
     canvas.key(replay.keys)
     return Picture(canvas)
