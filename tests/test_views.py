@@ -31,11 +31,10 @@ from aisearch import (
 from aisearch.search.best_first import best_first_loop
 from aisearch.views.display import WIDGET_VIEW, View
 from aisearch.views.draw.canvas import Canvas
-from aisearch.views.draw.grids import RasterDrawing
 from aisearch.views.draw.layout import large_layout
-from aisearch.views.draw.maps import SMALL_DOTS
 from aisearch.views.draw.networks import NetworkDrawing
 from aisearch.views.draw.palette import FILL, INK, LINE
+from aisearch.views.draw.rasters import DOTS, RasterDrawing
 from aisearch.views.draw.routes import route_drawing
 from aisearch.views.steps.player import Player
 
@@ -147,7 +146,9 @@ def test_no_road_of_a_random_graph_passes_through_another_town(size):
 
 
 def test_a_road_bends_round_a_town_whose_place_is_given():
-    drawing = network(nx.complete_graph(4), positions={n: (n, 0) for n in range(4)})
+    graph = nx.complete_graph(4)
+    nx.set_node_attributes(graph, {n: (n, 0) for n in graph}, "pos")
+    drawing = network(graph)
     assert np.ptp([y for _, y in drawing.centres.values()]) < 0.1
     assert least_clearance(drawing) > 4
 
@@ -217,8 +218,8 @@ def test_a_grid_picture_has_each_wall_and_dot_in_its_cell():
     png = raster_png(drawing)
     walls = set(map(tuple, np.argwhere(~route.map.free).tolist()))
     assert cells_in(png, route.map.shape, LINE["wall"]) == walls
-    assert cells_in(png, route.map.shape, SMALL_DOTS["expanded"]) == {(0, 0), (2, 3)}
-    assert cells_in(png, route.map.shape, SMALL_DOTS["frontier"]) == {(10, 20)}
+    assert cells_in(png, route.map.shape, DOTS["expanded"]) == {(0, 0), (2, 3)}
+    assert cells_in(png, route.map.shape, DOTS["frontier"]) == {(10, 20)}
 
 
 @pytest.mark.parametrize("shape", [(1, 1), (1, 5000), (3001, 2), (130, 131)])

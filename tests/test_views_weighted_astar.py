@@ -11,8 +11,8 @@ import pytest
 from shown import words
 
 from aisearch import GraphMap, GridMap, SlidingPuzzle, examples, landmarks, views, weighted_astar
-from aisearch.views.draw.maps import COLOURS, SMALL_DOTS
 from aisearch.views.draw.palette import FILL, LINE
+from aisearch.views.draw.rasters import COLOURS, DOTS
 from aisearch.views.lessons.trade_offs import loss, saving
 
 
@@ -66,7 +66,7 @@ def test_the_picture_and_the_figures_are_those_of_the_search(explorer, weight):
     assert f": {result.expanded:,} expanded, cost {result.cost:.1f}" in at(explorer, weight)
     left, right = (np.asarray(ax.images[0].get_array()) for ax in explorer.figure.axes[:2])
     side = right.shape[1] // cols
-    blue = right[side // 2 :: side, side // 2 :: side] == COLOURS.index(SMALL_DOTS["expanded"])
+    blue = right[side // 2 :: side, side // 2 :: side] == COLOURS.index(DOTS["expanded"])
     assert set(map(tuple, np.argwhere(blue).tolist())) == set(result.trace.order)
     ax = explorer.figure.axes[1]
     path = points(ax, LINE["path"]) * (cols, rows) // (ax.get_xlim()[1], ax.get_ylim()[0])

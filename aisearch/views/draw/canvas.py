@@ -52,9 +52,11 @@ class Canvas(Plot):
     True
     """
 
-    def __init__(self) -> None:
+    def __init__(self, wraps: bool = True) -> None:
+        """Unless it `wraps`, a row that is too wide stays whole, and shrinks on the page."""
         super().__init__(dpi=72, facecolor=PAPER)
         self.set_layout_engine("none")
+        self.wraps = wraps
         self.slots: dict[Axes, Slot] = {}
         self._rows: list[list[list[Axes]]] = [[]]  # of columns
         self._words, self._sentence = "", list[Text]()  # a text for each line
@@ -117,7 +119,7 @@ class Canvas(Plot):
             x, top = 0.0, bottom + GAP / 2
             for column in columns:
                 across = max(map(self._across, column))
-                if x and x + across > WIDTH - 2 * MARGIN:
+                if self.wraps and x and x + across > WIDTH - 2 * MARGIN:
                     x, top = 0, bottom + GAP / 2
                 y = top
                 for ax in column:
@@ -125,11 +127,8 @@ class Canvas(Plot):
                     y += slot.top + TITLE * bool(ax.get_title("left"))
                     corners[ax] = x + slot.left, y + slot.height
                     y += slot.height + slot.bottom + GAP / 2
-                right, x, bottom = (
-                    max(right, x + across),
-                    x + across + GAP,
-                    max(bottom, y - GAP / 2),
-                )
+                right, bottom = max(right, x + across), max(bottom, y - GAP / 2)
+                x += across + GAP
         keys = [measure(words, 13) + 40 for words in self._keys[0].values()]
         width = max(right, min(sum(keys), 600), min(measure(self._words, 14) + 4, 520), 1)
         lines = wrap(self._words, width, 14)
@@ -223,10 +222,8 @@ def marker_style(role: str) -> dict[str, Any]:
 
 def room(ax: Axes) -> tuple[float, float]:
     """The size of `ax`, in points."""
-    share, whole, scale = ax.get_position(original=True), ax.figure.bbox, 72 / ax.figure.dpi
-    return round(share.width * whole.width * scale, 3), round(
-        share.height * whole.height * scale, 3
-    )
+    box, scale = ax.get_position(True).transformed(ax.figure.transSubfigure), 72 / ax.figure.dpi
+    return round(box.width * scale, 3), round(box.height * scale, 3)
 
 
 def claim(ax: Axes, width: float, height: float) -> None:
@@ -257,9 +254,8 @@ def shrink_marks(ax: Axes) -> None:
 
 def entitle(ax: Axes, words: str) -> None:
     if printable(words) != ax.get_title("left"):
-        ax.set_title(
-            printable(words), loc="left", y=1, pad=7, size=13, weight="bold", color=INK, **TEXT
-        )
+        looks: Any = {"size": 13, "weight": "bold", "color": INK, **TEXT}
+        ax.set_title(printable(words), loc="left", y=1, pad=7, **looks)
         if isinstance(ax.figure, Canvas):
             ax.figure.arrange()
 

@@ -1,26 +1,23 @@
-"""A route on a small grid, drawn by matplotlib; and on a large map, as a palette image."""
+"""A route's marks on a map, and a small grid drawn by matplotlib."""
 
-from base64 import b64encode
 from collections.abc import Mapping, Sequence
-from io import BytesIO
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.colors import ListedColormap, NoNorm
-from matplotlib.image import AxesImage
 from matplotlib.lines import Line2D
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
-from PIL import Image
 
+from aisearch.domains.grids import GridMap
 from aisearch.search.problem import State
 from aisearch.views.draw.canvas import claim, marker_style, room, write
-from aisearch.views.draw.maps import COLOURS, PALETTE, MapPicture, ground_colours
 from aisearch.views.draw.palette import FAINT, LINE, PAPER
 from aisearch.views.markup import printable
 
 SMALLEST_CELL, LARGEST_CELL = 12, 44
+TERRAIN = [f"#{255 - 7 * n:02x}{255 - 9 * n:02x}{255 - 14 * n:02x}" for n in range(10)]
+GROUND = [PAPER, LINE["wall"], *TERRAIN]
 CORNERS = np.array([(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)])
 
 
@@ -79,7 +76,7 @@ class GridDrawing(MapDrawing):
         colours = ground_colours(route.map)
         for colour in np.unique(colours):
             squares = np.argwhere(colours == colour)[:, None, ::-1] + CORNERS
-            looks = {"facecolor": COLOURS[colour], "edgecolor": FAINT, "linewidth": 0.7}
+            looks = {"facecolor": GROUND[colour], "edgecolor": FAINT, "linewidth": 0.7}
             outline = Path.make_compound_path_from_polys(squares)
             ax.add_artist(PathPatch(outline, clip_on=False, **looks))
         self._dots: dict[str, Line2D] = {}
@@ -111,38 +108,14 @@ class GridDrawing(MapDrawing):
             text.set_text(printable(notes.get(cell, "")))
 
 
-class RasterDrawing(MapDrawing):
-    """A large grid or graph. It has no room for notes."""
-
-    def __init__(self, ax: Axes, route: Any) -> None:
-        self.picture = MapPicture(route, *room(ax))
-        claim(ax, self.picture.width, self.picture.height)
-        extent = (0, self.picture.width, self.picture.height, 0)
-        colours: Any = {"cmap": ListedColormap(COLOURS), "norm": NoNorm(), "origin": "upper"}
-        self._image = PaletteImage(ax, extent=extent, interpolation_stage="rgba", **colours)
-        ax.add_image(self._image)
-        super().__init__(ax, route, 20)
-        self.show()
-
-    def places(self, states: Any) -> np.ndarray:
-        return self.picture.places(self._indices(states))
-
-    def _paint(self, layers: dict[str, np.ndarray], notes: Mapping[State, str]) -> None:
-        self._image.set_data(self.picture.pixels(layers))
-
-
-class PaletteImage(AxesImage):
-    def svg(self) -> str:
-        """The pixels as they are. matplotlib would resample them, which takes ten times as long."""
-        picture = Image.fromarray(np.asarray(self.get_array()))
-        picture.putpalette(PALETTE)
-        picture.save(file := BytesIO(), "png", compress_level=1)
-        box, top = self.axes.bbox, self.axes.figure.bbox.height
-        return (
-            f'<image x="{box.x0:.1f}" y="{top - box.y1:.1f}" width="{box.width:.1f}" '
-            f'height="{box.height:.1f}" preserveAspectRatio="none" '
-            f'href="data:image/png;base64,{b64encode(file.getvalue()).decode()}"/>'
-        )
+def ground_colours(grid: GridMap, stride: int = 1) -> np.ndarray:
+    """Each cell's place in GROUND: a wall, or a shade that is darker where it costs more."""
+    free = grid.free[::stride, ::stride]
+    cells = (~free).astype(np.uint8)
+    costs = None if grid.terrain is None else grid.terrain[::stride, ::stride][free]
+    if costs is not None and costs.size and np.ptp(costs):
+        cells[free] = 2 + 9 * (costs - costs.min()) // np.ptp(costs)
+    return cells
 
 
 def cell_side(ax: Axes, route: Any) -> int:

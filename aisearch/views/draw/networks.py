@@ -17,7 +17,6 @@ from aisearch.views.draw.layout import (
     around,
     bends,
     fit,
-    flatten_degrees,
     given_positions,
     place_labels,
     small_layout,
@@ -43,26 +42,22 @@ class NetworkDrawing:
     """
 
     def __init__(
-        self,
-        ax: Axes,
-        graph: nx.Graph,
-        weight: str | None = "weight",
-        start: State = None,
-        goal: State = None,
-        positions: Mapping[State, Any] | None = None,
+        self, ax: Axes, graph: nx.Graph, weight: str | None = "weight", **ends: State
     ) -> None:
+        """`ends` are the start and the goal."""
         if not 0 < len(graph) <= MOST_NODES:
             raise ValueError(f"A labelled drawing has 1 to {MOST_NODES} nodes, not {len(graph):,}.")
         self.ax, self.costs = ax, _cheapest_edges(graph, weight)
-        self._ends = {"goal": goal, "start": start}
+        self._ends = {role: ends.get(role) for role in ("goal", "start")}
         self.graph = nx.DiGraph() if graph.is_directed() else nx.Graph()
         self.graph.add_nodes_from(graph)
         self.graph.add_edges_from(self.costs)
         self.names = dict(zip(graph, short_names(map(str, graph), 24), strict=True))
         self._inside = all(measure(name, 14, True) <= 24 for name in self.names.values())
         self.radius = (15 if self._inside else 8) * (1 if len(graph) <= 30 else 0.8)
-        given = positions or given_positions(graph)
-        places = given or small_layout(graph, start, goal)
+        self._sizes = np.array([self._label_size(name) for name in self.names.values()])
+        given = given_positions(graph)
+        places = given or small_layout(graph, **ends)
         xy = np.array([places[node] for node in graph], dtype=float)
         side = min(max(150 * len(graph) ** 0.5, 300), 520 if given and len(graph) <= 24 else 760)
         # In too small a room it overflows, for labels on top of each other are of no use.
@@ -80,16 +75,10 @@ class NetworkDrawing:
     @classmethod
     def of(cls, ax: Axes, route: Any) -> "NetworkDrawing":
         """The drawing of a route's map, with its start and goal marked."""
-        roads = route.map
-        graph = nx.DiGraph() if roads.directed else nx.Graph()
-        graph.add_nodes_from(roads.names)
-        for node in roads.names:  # the costs that a search meets, whatever became of the source
-            graph.add_weighted_edges_from(
-                (node, to, cost) for _, to, cost in roads.edges_from(node)
-            )
-        xy = flatten_degrees(roads.xy) if roads.geographic else roads.xy
-        positions = None if xy is None else dict(zip(roads.names, xy, strict=True))
-        return cls(ax, graph, roads.weight and "weight", route.initial, route.goal, positions)
+        graph = nx.create_empty_copy(route.map.graph)
+        for node in route.map.names:  # the costs that a search meets
+            graph.add_weighted_edges_from((node, *road[1:]) for road in route.map.edges_from(node))
+        return cls(ax, graph, route.map.weight and "weight", start=route.initial, goal=route.goal)
 
     def show(
         self,
@@ -123,11 +112,11 @@ class NetworkDrawing:
         index = {node: n for n, node in enumerate(self.graph)}
         ends = np.array([(index[u], index[v]) for u, v in self.costs], dtype=int).reshape(-1, 2)
         clearance = self.radius + 9
-        xy = spread(xy, 2 * self.radius + 22, ends if movable else ends[:0], clearance + 5)
+        gap = max(2 * self.radius + 22, 0.85 * self._sizes[:, 0].mean() * movable)
+        xy = spread(xy, gap, ends if movable else ends[:0], clearance + 5)
         opposed = [self.graph.is_directed() and (v, u) in self.costs for u, v in self.costs]
         self._bends = bends(xy, ends, opposed, clearance)
         roads = arcs(xy, ends, self._bends, np.linspace(0, 1, 24)).reshape(-1, 2)
-        self._sizes = np.array([self._label_size(name) for name in self.names.values()])
         toll_sizes = [
             (measure(cost, 12) + 2, 11) if cost else (0, 0) for cost in self.costs.values()
         ]

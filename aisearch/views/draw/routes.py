@@ -12,15 +12,10 @@ from aisearch.search.heuristic import ZERO, HeuristicLike, as_heuristic
 from aisearch.search.problem import State
 from aisearch.search.result import Result
 from aisearch.search.wording import number_text
-from aisearch.views.draw.grids import (
-    SMALLEST_CELL,
-    GridDrawing,
-    MapDrawing,
-    RasterDrawing,
-    cell_side,
-)
+from aisearch.views.draw.grids import SMALLEST_CELL, GridDrawing, MapDrawing, cell_side
 from aisearch.views.draw.networks import NetworkDrawing, can_label
 from aisearch.views.draw.palette import SERIES
+from aisearch.views.draw.rasters import RasterDrawing
 
 ENDS = {"start": "start", "goal": "goal"}
 SEARCHED = {"expanded": "expanded", "frontier": "frontier"}

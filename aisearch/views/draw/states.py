@@ -76,12 +76,14 @@ class StatePainter:
 
     def __init__(self, problem: Any, states: Iterable[State], size: float) -> None:
         self.problem, self.size, self.font = problem, size, min(max(12, size / 2), 16)
-        states = list(dict.fromkeys(map(_checked_state(problem), states)))
-        self.kind = "own" if draws_itself(problem) else "name"
-        if self.kind == "name" and isinstance(problem, SlidingPuzzle):
-            self.kind = "board" if len(problem.initial) <= LARGEST_BOARD else "name"
-        if self.kind == "name" and isinstance(problem, Pancakes):
-            self.kind = "stack" if len(problem.initial) <= TALLEST_STACK else "name"
+        states = list(dict.fromkeys(_checked(problem, state) for state in states))
+        self.kind = "name"
+        if draws_itself(problem):
+            self.kind = "own"
+        elif isinstance(problem, SlidingPuzzle) and len(problem.initial) <= LARGEST_BOARD:
+            self.kind = "board"
+        elif isinstance(problem, Pancakes) and len(problem.initial) <= TALLEST_STACK:
+            self.kind = "stack"
         names = short_names((label(problem, state) for state in states), LONGEST_LABEL)
         self.names = dict(zip(states, map(_wrapped, names), strict=True))
 
@@ -188,16 +190,13 @@ def _wrapped(name: str) -> str:
     return name if "\n" in name else textwrap.fill(name, LONGEST_LINE, break_on_hyphens=False)
 
 
-def _checked_state(problem: Any) -> Any:
-    def checked(state: State) -> State:
-        if not isinstance(problem, SlidingPuzzle | Pancakes):
-            return state
-        count = len(problem.initial)
-        numbers = isinstance(state, Sequence) and all(isinstance(n, Integral | None) for n in state)
-        if not numbers or len(state) != count:
-            raise ValueError(
-                f"{brief(state)} is no board or stack of this problem: give {count} numbers."
-            )
-        return tuple(state)
-
-    return checked
+def _checked(problem: Any, state: State) -> State:
+    if not isinstance(problem, SlidingPuzzle | Pancakes):
+        return state
+    count = len(problem.initial)
+    numbers = isinstance(state, Sequence) and all(isinstance(n, Integral | None) for n in state)
+    if not numbers or len(state) != count:
+        raise ValueError(
+            f"{brief(state)} is no board or stack of its problem: give {count} numbers."
+        )
+    return tuple(state)

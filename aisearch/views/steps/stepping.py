@@ -100,7 +100,7 @@ class StepThrough(View):
 
     def _lay_out(self) -> None:
         """The table goes under the map if there is a tree too, and else beside the one picture."""
-        canvas, replay, problem = Canvas(), self.replay, self.replay.trace.problem
+        canvas, replay, problem = Canvas(wraps=False), self.replay, self.replay.trace.problem
         self.canvas, self.card, keys = canvas, None, replay.keys
         self.parts: list[Scene | TreeDrawing | HeldTable] = []
         if has_scene(problem) and self.shows_tree:
@@ -108,7 +108,7 @@ class StepThrough(View):
             width, height = max(room(ax)[0], TABLE_WIDTH), room(ax)[1]
             rest = min(TALL - height - TITLE - GAP / 2, TABLE_HEIGHT)
             table = canvas.panel(TABLE_WIDTH, max(rest, 100), under=ax)
-            self.parts.append(TreeDrawing(canvas.panel(ACROSS - width, TALL - TITLE), replay))
+            self.parts.append(TreeDrawing(canvas.panel(max(ACROSS - width, 240), TALL - TITLE), replay))
         else:
             ax = canvas.panel(ACROSS - TABLE_WIDTH, TALL - TITLE)
             if has_scene(problem) or self.shows_tree:

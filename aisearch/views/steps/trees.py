@@ -85,7 +85,7 @@ class TreeDrawing:
         whole = self._whole(steps[-1] if self.still is None else step) or self._whole(step)
         layout, painter = whole or self._window(step)
         size, top = len(replay.generated(steps.start, step)), next(iter(layout.centres))
-        part = f"Part of a search tree of {size:,} nodes, from depth {top.depth:,}"
+        part = f"Part of a tree of {size:,} nodes, from depth {top.depth:,}"
         entitle(self.ax, "Search tree" if whole else part)
         left = (self.size[0] - layout.width) // 2
         self.ax.set(xlim=(-left, self.size[0] - left), ylim=(self.size[1] - 2, -2))
