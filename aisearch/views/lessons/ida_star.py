@@ -22,8 +22,9 @@ from aisearch.search.wording import counted, number_text
 from aisearch.views.display import View, controls_row
 from aisearch.views.draw.canvas import Canvas, tile, tint, wipe, write
 from aisearch.views.draw.figures import Plot, figure
-from aisearch.views.draw.grids import GridDrawing, RasterDrawing
+from aisearch.views.draw.grids import GridDrawing
 from aisearch.views.draw.palette import INK, LINE, MUTED
+from aisearch.views.draw.rasters import RasterDrawing
 from aisearch.views.draw.routes import ENDS, has_map, route_drawing
 from aisearch.views.lessons.readouts import STATS_ROW, show_stats
 from aisearch.views.lessons.trade_offs import (

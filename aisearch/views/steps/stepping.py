@@ -108,7 +108,9 @@ class StepThrough(View):
             width, height = max(room(ax)[0], TABLE_WIDTH), room(ax)[1]
             rest = min(TALL - height - TITLE - GAP / 2, TABLE_HEIGHT)
             table = canvas.panel(TABLE_WIDTH, max(rest, 100), under=ax)
-            self.parts.append(TreeDrawing(canvas.panel(max(ACROSS - width, 240), TALL - TITLE), replay))
+            self.parts.append(
+                TreeDrawing(canvas.panel(max(ACROSS - width, 240), TALL - TITLE), replay)
+            )
         else:
             ax = canvas.panel(ACROSS - TABLE_WIDTH, TALL - TITLE)
             if has_scene(problem) or self.shows_tree:
