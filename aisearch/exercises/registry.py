@@ -3,14 +3,17 @@
 import importlib
 import math
 import os
+import pkgutil
 import random
 import runpy
 import sys
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
+from aisearch.exercises import catalogue
 from aisearch.exercises.mistake import Instance
 from aisearch.search.validation import non_negative
 from aisearch.search.wording import brief, did_you_mean
@@ -37,9 +40,15 @@ class Exercise:
 _EXERCISES: dict[str, Exercise] = {}
 
 
+@cache
+def _load_the_course() -> None:
+    for _, module, _ in pkgutil.iter_modules(catalogue.__path__, f"{catalogue.__name__}."):
+        importlib.import_module(module)
+
+
 def _known() -> dict[str, Exercise]:
     """The course's exercises come first, so that a teacher's can replace them."""
-    importlib.import_module("aisearch.exercises.catalogue")
+    _load_the_course()
     return _EXERCISES
 
 
@@ -59,7 +68,10 @@ def exercise(
     given: Instance | None = None,
     since: int = 1,
 ) -> Callable[[Judge], Judge]:
-    """Make a function the judge of an exercise. Its docstring's first line is the title."""
+    """Make a function the judge of an exercise.
+
+    Its docstring's first line is the title. Without `hints`, each "Hint:" in it begins one.
+    """
     for what, text in {"name": name, "lesson": lesson, "variable": variable}.items():
         if not isinstance(text, str) or not text:
             raise ValueError(f"An exercise's {what} must be text, not {brief(text)}.")
@@ -71,7 +83,9 @@ def exercise(
 
     def define(judge: Judge) -> Judge:
         title = (judge.__doc__ or name).strip().partition("\n")[0].removesuffix(".")
-        register(Exercise(name, lesson, variable, judge, points, title, texts, given, since))
+        _, *written = " ".join((judge.__doc__ or "").split()).split(" Hint: ")
+        advice = texts or tuple(written)
+        register(Exercise(name, lesson, variable, judge, points, title, advice, given, since))
         return judge
 
     return define

@@ -32,31 +32,24 @@ DETOURS = Digraph.parse("SA5 SB6 AE2 AG9 BC3 BE5 CA2 CD1 EG5", "S8 A4 B2 C2 D3 E
 SCENE = Digraph.parse("SA2 SC4 SF4 AB3 BE8 CD2 DE1 DG7 EG3", "S9 A7 B6 C6 D4 E3 F8")
 
 
-@in_lesson(
-    "astar_trace",
-    variable="astar_order",
-    given=DETOURS.instance(),
-    hints=[
-        "After each step, write down the frontier, with g and f = g + h for each state.",
-        "A child's g is its parent's g plus the edge. The parent's h is no part of it.",
-        "G joins the frontier before its turn has come.",
-    ],
-)
+@in_lesson("astar_trace", variable="astar_order", given=DETOURS.instance())
 def judge_trace(answer: Any, rng: Random) -> None:
-    """A* by hand."""
+    """A* by hand.
+
+    Hint: After each step, write down the frontier, with g and f = g + h for each state.
+    Hint: A child's g is its parent's g plus the edge. The parent's h is no part of it.
+    Hint: G joins the frontier before its turn has come.
+    """
     judge_order(answer, DETOURS, "astar")
 
 
-@in_lesson(
-    "early_stop",
-    variable="hasty_graph",
-    hints=[
-        "The hasty search stops at the first state that it expands with an edge to G.",
-        "Make that last edge costly, and offer a cheaper way that starts out dearer.",
-    ],
-)
+@in_lesson("early_stop", variable="hasty_graph")
 def judge_early_stop(answer: Any, rng: Random) -> None:
-    """Stop too soon."""
+    """Stop too soon.
+
+    Hint: The hasty search stops at the first state that it expands with an edge to G.
+    Hint: Make that last edge costly, and offer a cheaper way that starts out dearer.
+    """
     require_loss(read_graph(answer), partial(astar, goal_test="generation"))
 
 
@@ -68,31 +61,27 @@ def _manhattan(state: Board, goal: Board) -> float:
     return puzzle_for(goal).manhattan(state)
 
 
-@in_lesson(
-    "misplaced",
-    variable="my_misplaced",
-    hints=["`zip(state, goal)` pairs the cells.", "Leave out the cell where `state` has 0."],
-)
+@in_lesson("misplaced", variable="my_misplaced")
 def judge_misplaced(answer: Any, rng: Random) -> None:
-    """Count the misplaced tiles."""
+    """Count the misplaced tiles.
+
+    Hint: `zip(state, goal)` pairs the cells.
+    Hint: Leave out the cell where `state` has 0.
+    """
     with_blank = blank_counted(lambda s, goal: _misplaced(s, goal) + (blank_distance(s, goal) > 0))
     judge_tile_heuristic(
         answer, rng, _misplaced, [with_blank], SlidingPuzzle("12/3_").misplaced.estimate
     )
 
 
-@in_lesson(
-    "manhattan",
-    variable="my_manhattan",
-    points=2,
-    hints=[
-        "The board's side is `math.isqrt(len(state))`.",
-        "`divmod(index, side)` gives a cell's row and column.",
-        "A tile's home is `goal.index(tile)`.",
-    ],
-)
+@in_lesson("manhattan", variable="my_manhattan", points=2)
 def judge_manhattan(answer: Any, rng: Random) -> None:
-    """Manhattan distance for tiles."""
+    """Manhattan distance for tiles.
+
+    Hint: The board's side is `math.isqrt(len(state))`.
+    Hint: `divmod(index, side)` gives a cell's row and column.
+    Hint: A tile's home is `goal.index(tile)`.
+    """
     advice = "Turn each index into a row and a column, and only then subtract."
     lookalikes = [
         blank_counted(lambda state, goal: _manhattan(state, goal) + blank_distance(state, goal)),
@@ -116,19 +105,15 @@ def _offsets(state: Board, goal: Board) -> list[int]:
     return [abs(cell - goal.index(tile)) for cell, tile in enumerate(state) if tile]
 
 
-@in_lesson(
-    "astar",
-    variable="my_astar",
-    points=4,
-    hints=[
-        "Start from your uniform-cost search. Only the priority changes.",
-        "Keep g apart from f: an entry could be `(f, number, g, path)`.",
-        "Add a successor if it is new, or cheaper than before. Test for the goal only when you "
-        "take a state from the frontier.",
-    ],
-)
+@in_lesson("astar", variable="my_astar", points=4)
 def judge_astar(answer: Any, rng: Random) -> None:
-    """Write A*."""
+    """Write A*.
+
+    Hint: Start from your uniform-cost search. Only the priority changes.
+    Hint: Keep g apart from f: an entry could be `(f, number, g, path)`.
+    Hint: Add a successor if it is new, or cheaper than before. Test for the goal only when you take
+    a state from the frontier.
+    """
     judge_search(answer, rng, "astar")
 
 

@@ -26,13 +26,13 @@ in_lesson = partial(exercise, lesson="02_greedy")
 LURE = Digraph.parse("SB2 BA9 BD5 BF2 AE1 CG4 DC1 EG5", "S8 A3 B6 C4 D2 E3 F4")
 
 
-@in_lesson(
-    "grid_manhattan",
-    variable="my_grid_distance",
-    hints=["Count the rows between them, then the columns.", "A distance is never negative."],
-)
+@in_lesson("grid_manhattan", variable="my_grid_distance")
 def judge_grid_manhattan(answer: Any, rng: Random) -> None:
-    """Manhattan distance on a grid."""
+    """Manhattan distance on a grid.
+
+    Hint: Count the rows between them, then the columns.
+    Hint: A distance is never negative.
+    """
     require_function(answer, "cell", "goal")
     pairs = [((1, 1), (1, 1)), ((1, 1), (2, 2)), ((1, 2), (2, 1))]
     for side in range(3, 60):
@@ -58,16 +58,13 @@ def _out_of_place(stack: Pile, first: int = 1) -> list[int]:
     return [size for place, size in enumerate(stack, first) if size != place]
 
 
-@in_lesson(
-    "largest_pancake",
-    variable="my_largest_pancake",
-    hints=[
-        "In the sorted stack, the pancake of size k is at index k − 1.",
-        "`max(sizes, default=0)` copes with an empty list.",
-    ],
-)
+@in_lesson("largest_pancake", variable="my_largest_pancake")
 def judge_largest_pancake(answer: Any, rng: Random) -> None:
-    """A pancake heuristic."""
+    """A pancake heuristic.
+
+    Hint: In the sorted stack, the pancake of size k is at index k − 1.
+    Hint: `max(sizes, default=0)` copes with an empty list.
+    """
     require_function(answer, "stack")
     stacks = [stack for n in range(1, 5) for stack in permutations(range(1, n + 1))]
     for n in range(5, 12):
@@ -91,44 +88,32 @@ def judge_largest_pancake(answer: Any, rng: Random) -> None:
     )
 
 
-@in_lesson(
-    "greedy_trace",
-    variable="greedy_order",
-    given=LURE.instance(),
-    hints=[
-        "Only h matters. The costs on the edges play no part.",
-        "The search takes the lowest h of the whole frontier, not only of the newest states.",
-    ],
-)
+@in_lesson("greedy_trace", variable="greedy_order", given=LURE.instance())
 def judge_trace(answer: Any, rng: Random) -> None:
-    """Greedy search by hand."""
+    """Greedy search by hand.
+
+    Hint: Only h matters. The costs on the edges play no part.
+    Hint: The search takes the lowest h of the whole frontier, not only of the newest states.
+    """
     judge_order(answer, LURE, "greedy")
 
 
-@in_lesson(
-    "greedy",
-    variable="my_greedy",
-    points=3,
-    hints=[
-        "Start from your uniform-cost search. Only the priority changes.",
-        "A state's h never changes, so a state needs to join the frontier only once.",
-        "A frontier entry could be `(h(state), number, path)`, with a running number for ties.",
-    ],
-)
+@in_lesson("greedy", variable="my_greedy", points=3)
 def judge_greedy(answer: Any, rng: Random) -> None:
-    """Write greedy search."""
+    """Write greedy search.
+
+    Hint: Start from your uniform-cost search. Only the priority changes.
+    Hint: A state's h never changes, so a state needs to join the frontier only once.
+    Hint: A frontier entry could be `(h(state), number, path)`, with a running number for ties.
+    """
     judge_search(answer, rng, "greedy")
 
 
-@in_lesson(
-    "greedy_loses",
-    variable="greedy_trap",
-    points=2,
-    hints=[
-        "Give S two roads to G, each through a state of its own.",
-        "h may be far too low. Make the costly road's state look closer than the other.",
-    ],
-)
+@in_lesson("greedy_loses", variable="greedy_trap", points=2)
 def judge_greedy_loses(answer: Any, rng: Random) -> None:
-    """Make greedy lose."""
+    """Make greedy lose.
+
+    Hint: Give S two roads to G, each through a state of its own.
+    Hint: h may be far too low. Make the costly road's state look closer than the other.
+    """
     require_loss(read_graph_and_h(answer), greedy, factor=2)

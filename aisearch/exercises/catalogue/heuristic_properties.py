@@ -24,17 +24,13 @@ GUESSES = Digraph.parse("SA2 SB3 AC2 BC1 BD4 CG3 DG2 AE1", "S7 A4 B5 C3 D3 E9")
 FORK = Digraph.parse("SA1 SB2 AC2 BC2 CG3")
 
 
-@in_lesson(
-    "overestimates",
-    variable="too_high",
-    given=GUESSES.instance(),
-    hints=[
-        "Work backwards from G: h* of a state is the least of edge + h* over its successors.",
-        "h may equal h*. And where no path leads to G, h* is infinite.",
-    ],
-)
+@in_lesson("overestimates", variable="too_high", given=GUESSES.instance())
 def judge_overestimates(answer: Any, rng: Random) -> None:
-    """Find the overestimates."""
+    """Find the overestimates.
+
+    Hint: Work backwards from G: h* of a state is the least of edge + h* over its successors.
+    Hint: h may equal h*. And where no path leads to G, h* is infinite.
+    """
     trying(GUESSES.instance())
     states = read_states(answer, GUESSES.states)
     for state in states:
@@ -47,18 +43,13 @@ def judge_overestimates(answer: Any, rng: Random) -> None:
         raise Mistake("overestimate missed", advice, got=states, score=found)
 
 
-@in_lesson(
-    "inconsistent",
-    variable="bumpy_h",
-    points=2,
-    given=FORK.instance(),
-    hints=[
-        "Consistency fails on an edge along which h drops by more than the edge costs.",
-        "Make h perfect at one state, and as low as you can at its successor.",
-    ],
-)
+@in_lesson("inconsistent", variable="bumpy_h", points=2, given=FORK.instance())
 def judge_inconsistent(answer: Any, rng: Random) -> None:
-    """Admissible, but not consistent."""
+    """Admissible, but not consistent.
+
+    Hint: Consistency fails on an edge along which h drops by more than the edge costs.
+    Hint: Make h perfect at one state, and as low as you can at its successor.
+    """
     if not with_admissible_h(FORK, answer).inconsistent:
         raise Mistake(
             "no counterexample",
@@ -68,31 +59,24 @@ def judge_inconsistent(answer: Any, rng: Random) -> None:
         )
 
 
-@in_lesson(
-    "astar_reopening",
-    variable="my_astar",
-    points=3,
-    hints=[
-        "Under an inconsistent h, a state can be expanded before its cheapest path is known.",
-        "A closed set shuts that path out. Remember the g at which each state was expanded.",
-        "Pass over a state only if it has been expanded at that g, or a lower one.",
-    ],
-)
+@in_lesson("astar_reopening", variable="my_astar", points=3)
 def judge_reopening(answer: Any, rng: Random) -> None:
-    """A* that reopens."""
+    """A* that reopens.
+
+    Hint: Under an inconsistent h, a state can be expanded before its cheapest path is known.
+    Hint: A closed set shuts that path out. Remember the g at which each state was expanded.
+    Hint: Pass over a state only if it has been expanded at that g, or a lower one.
+    """
     judge_search(answer, rng, "astar", mending=True)
 
 
-@in_lesson(
-    "combine",
-    variable="my_combination",
-    hints=[
-        "If h1 is 3 and h2 is 5, what do you know for sure about h*?",
-        "Return a function: `lambda state: ...`.",
-    ],
-)
+@in_lesson("combine", variable="my_combination")
 def judge_combination(answer: Any, rng: Random) -> None:
-    """Two heuristics in one."""
+    """Two heuristics in one.
+
+    Hint: If h1 is 3 and h2 is 5, what do you know for sure about h*?
+    Hint: Return a function: `lambda state: ...`.
+    """
     require_function(answer, "h1", "h2")
     pairs = [(1, 2), (2, 1), (0, 0), (0, 1), (1, 0), (0.25, 0.5), (0.75, 0.5), (10**9, 7)]
     pairs += [(rng.randrange(30), rng.randrange(30)) for _ in range(30)]
@@ -119,18 +103,14 @@ def judge_combination(answer: Any, rng: Random) -> None:
     )
 
 
-@in_lesson(
-    "knight",
-    variable="my_knight_h",
-    points=4,
-    hints=[
-        "Relax the rules. How much can one move change the Manhattan distance?",
-        "How much can it change the row alone, or the column? Take the MAX of your bounds.",
-        "Moves come in whole numbers, so you may round up.",
-    ],
-)
+@in_lesson("knight", variable="my_knight_h", points=4)
 def judge_knight(answer: Any, rng: Random) -> None:
-    """Design a heuristic for a knight."""
+    """Design a heuristic for a knight.
+
+    Hint: Relax the rules. How much can one move change the Manhattan distance?
+    Hint: How much can it change the row alone, or the column? Take the MAX of your bounds.
+    Hint: Moves come in whole numbers, so you may round up.
+    """
     judge_board_heuristic(answer, _knight_move, percent=10)
 
 

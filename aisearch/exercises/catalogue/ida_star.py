@@ -32,47 +32,35 @@ SCENE = Digraph.parse("SA1 SB2 SD3 AC4 AG9 BC1 CG4 DG9", "S3 A3 B3 C2 D8")
 SORTED = (1, 2, 3, 4, 5)
 
 
-@in_lesson(
-    "ida_bounds",
-    variable="ida_bounds",
-    given=CONTOURS.instance(),
-    hints=[
-        "The first bound is f of the start.",
-        "In each iteration, note the f of every node that is cut off. The least is the next bound.",
-    ],
-)
+@in_lesson("ida_bounds", variable="ida_bounds", given=CONTOURS.instance())
 def judge_bounds_by_hand(answer: Any, rng: Random) -> None:
-    """The bounds by hand."""
+    """The bounds by hand.
+
+    Hint: The first bound is f of the start.
+    Hint: In each iteration, note the f of every node that is cut off. The least is the next bound.
+    """
     judge_bounds(answer, CONTOURS)
 
 
-@in_lesson(
-    "ida_last_iteration",
-    variable="last_iteration",
-    given=CONTOURS.instance(),
-    hints=[
-        "Go depth-first from S, and expand each node whose f is within the last bound.",
-        "IDA* does not remember where it has been, so it can expand a state by two paths.",
-    ],
-)
+@in_lesson("ida_last_iteration", variable="last_iteration", given=CONTOURS.instance())
 def judge_last_iteration(answer: Any, rng: Random) -> None:
-    """The last iteration by hand."""
+    """The last iteration by hand.
+
+    Hint: Go depth-first from S, and expand each node whose f is within the last bound.
+    Hint: IDA* does not remember where it has been, so it can expand a state by two paths.
+    """
     judge_order(answer, CONTOURS, "ida_star")
 
 
-@in_lesson(
-    "ida_star",
-    variable="my_ida_star",
-    points=4,
-    hints=[
-        "Write a recursive `search(path, g, bound)`. It cuts off first, and only then tests for "
-        "the goal.",
-        "Let it return the path if it finds one, and also the least f that it cut off.",
-        "Call it in a loop, with that least f as the next bound. An infinite one means no path.",
-    ],
-)
+@in_lesson("ida_star", variable="my_ida_star", points=4)
 def judge_ida_star(answer: Any, rng: Random) -> None:
-    """Write IDA*."""
+    """Write IDA*.
+
+    Hint: Write a recursive `search(path, g, bound)`. It cuts off first, and only then tests for the
+    goal.
+    Hint: Let it return the path if it finds one, and also the least f that it cut off.
+    Hint: Call it in a loop, with that least f as the next bound. An infinite one means no path.
+    """
     judge_search(answer, rng, "ida_star")
 
 
@@ -97,18 +85,14 @@ in_lesson(
 )(Lineup(SCENE, _BUGS, "dac", deepening=True))
 
 
-@in_lesson(
-    "ida_worst_case",
-    variable="many_iterations",
-    points=2,
-    hints=[
-        "There is one iteration for each different cost of a path from S, up to C*.",
-        "A state can be reached by many paths. Give them all different costs.",
-        "Make the last edge to G costly, so that all those paths come first.",
-    ],
-)
+@in_lesson("ida_worst_case", variable="many_iterations", points=2)
 def judge_worst_case(answer: Any, rng: Random) -> None:
-    """Make IDA* repeat itself."""
+    """Make IDA* repeat itself.
+
+    Hint: There is one iteration for each different cost of a path from S, up to C*.
+    Hint: A state can be reached by many paths. Give them all different costs.
+    Hint: Make the last edge to G costly, so that all those paths come first.
+    """
     graph = read_graph(answer)
     if len(graph.states) > 8:
         raise Mistake("too many states", expected="at most 8", got=len(graph.states))
@@ -125,18 +109,14 @@ def judge_worst_case(answer: Any, rng: Random) -> None:
         raise Mistake("no counterexample", advice, expected="12 iterations or more", got=got)
 
 
-@in_lesson(
-    "burnt_pancakes",
-    variable="my_burnt_h",
-    points=3,
-    hints=[
-        "Start from the gap heuristic: a flip changes only the pair where the spatula goes in.",
-        "Which touching pairs may stay together for good? Flip (1, 2, 3, 4, 5) and look.",
-        "In both (2, 3) and (-3, -2), the lower number is the upper plus 1. The plate is a 6.",
-    ],
-)
+@in_lesson("burnt_pancakes", variable="my_burnt_h", points=3)
 def judge_burnt_pancakes(answer: Any, rng: Random) -> None:
-    """Design a heuristic for burnt pancakes."""
+    """Design a heuristic for burnt pancakes.
+
+    Hint: Start from the gap heuristic: a flip changes only the pair where the spatula goes in.
+    Hint: Which touching pairs may stay together for good? Flip (1, 2, 3, 4, 5) and look.
+    Hint: In both (2, 3) and (-3, -2), the lower number is the upper plus 1. The plate is a 6.
+    """
     require_function(answer, "stack")
     flips, problems, blind = _burnt_stacks()
     h = admissible_values(answer, flips, lambda s: Instance(f"stack = {s}", partial(_draw, s)))

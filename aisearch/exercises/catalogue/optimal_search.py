@@ -49,13 +49,13 @@ def _five_and_seven() -> GraphPartition:
     return GraphPartition(examples.partition().graph, initial="000001111111")
 
 
-@in_lesson(
-    "fewest_steps",
-    variable="short_but_dear",
-    hints=["Three states are enough.", "Make the direct road cost more than a detour."],
-)
+@in_lesson("fewest_steps", variable="short_but_dear")
 def judge_fewest_steps(answer: Any, rng: Random) -> None:
-    """Short is not cheap."""
+    """Short is not cheap.
+
+    Hint: Three states are enough.
+    Hint: Make the direct road cost more than a detour.
+    """
     graph = read_graph(answer)
     steps = replace(graph, edges=[(a, b, 1) for a, b, _ in graph.edges]).h_star
     direct = replace(graph, edges=[e for e in graph.edges if steps[e[0]] == steps[e[1]] + 1])
@@ -68,34 +68,26 @@ def judge_fewest_steps(answer: Any, rng: Random) -> None:
         )
 
 
-@in_lesson(
-    "uniform_cost_trace",
-    variable="uniform_cost_order",
-    given=ROADS.instance(),
-    hints=[
-        "After each step, write down the frontier, with each state's g.",
-        "When a state on the frontier is reached more cheaply, its g drops.",
-        "Reaching G is not the end. The search ends when G has the lowest g.",
-    ],
-)
+@in_lesson("uniform_cost_trace", variable="uniform_cost_order", given=ROADS.instance())
 def judge_trace(answer: Any, rng: Random) -> None:
-    """Uniform cost by hand."""
+    """Uniform cost by hand.
+
+    Hint: After each step, write down the frontier, with each state's g.
+    Hint: When a state on the frontier is reached more cheaply, its g drops.
+    Hint: Reaching G is not the end. The search ends when G has the lowest g.
+    """
     judge_order(answer, ROADS, "uniform_cost")
 
 
-@in_lesson(
-    "uniform_cost",
-    variable="my_uniform_cost",
-    points=3,
-    hints=[
-        "Keep a frontier, and a dictionary `reached` from each state to its lowest g so far.",
-        "A frontier entry could be `(g, number, path)`, where the running number settles ties.",
-        "Take the lowest entry. If its state is a goal, return its path. If not, add each "
-        "successor that is new, or cheaper than `reached` says.",
-    ],
-)
+@in_lesson("uniform_cost", variable="my_uniform_cost", points=3)
 def judge_uniform_cost(answer: Any, rng: Random) -> None:
-    """Write uniform-cost search."""
+    """Write uniform-cost search.
+
+    Hint: Keep a frontier, and a dictionary `reached` from each state to its lowest g so far.
+    Hint: A frontier entry could be `(g, number, path)`, where the running number settles ties.
+    Hint: Take the lowest entry. If its state is a goal, return its path. If not, add each successor
+    that is new, or cheaper than `reached` says.
+    """
     judge_search(answer, rng, "uniform_cost")
 
 
@@ -103,13 +95,13 @@ def judge_uniform_cost(answer: Any, rng: Random) -> None:
     "partition_value",
     variable="split_value",
     given=Instance("the lesson's graph", lambda: views.draw(_five_and_seven())),
-    hints=[
-        "F has two parts: the difference between the sizes, and the edges between the groups.",
-        "Go through the vertices 1 to 5, and count their edges to the other seven.",
-    ],
 )
 def judge_partition_value(answer: Any, rng: Random) -> None:
-    """Score a split."""
+    """Score a split.
+
+    Hint: F has two parts: the difference between the sizes, and the edges between the groups.
+    Hint: Go through the vertices 1 to 5, and count their edges to the other seven.
+    """
     problem, value = _five_and_seven(), read_number(answer)
     state = problem.initial
     trying(_partition_instance(problem, state))
@@ -123,17 +115,13 @@ def judge_partition_value(answer: Any, rng: Random) -> None:
         raise Mistake("wrong value", advice, got=answer)
 
 
-@in_lesson(
-    "local_minimum",
-    variable="stuck_split",
-    points=2,
-    hints=[
-        "Moving one vertex out of an even split adds 2 to the difference in size.",
-        "Start from any split, and move vertices for as long as that lowers F.",
-    ],
-)
+@in_lesson("local_minimum", variable="stuck_split", points=2)
 def judge_local_minimum(answer: Any, rng: Random) -> None:
-    """Trap the climber."""
+    """Trap the climber.
+
+    Hint: Moving one vertex out of an even split adds 2 to the difference in size.
+    Hint: Start from any split, and move vertices for as long as that lowers F.
+    """
     problem = examples.partition()
     try:
         state = problem.state(answer.replace(" ", "") if isinstance(answer, str) else answer)
@@ -153,18 +141,14 @@ def judge_local_minimum(answer: Any, rng: Random) -> None:
             raise Mistake("the given example", "The lesson has shown this split. Find another.")
 
 
-@in_lesson(
-    "branch_and_bound",
-    variable="my_branch_and_bound",
-    points=3,
-    hints=[
-        "Keep the best complete state so far and its value, which starts at infinity.",
-        "Use a stack, or recursion. First write a search that tries everything.",
-        "Then branch only where `problem.lower_bound(partial)` is below the best value.",
-    ],
-)
+@in_lesson("branch_and_bound", variable="my_branch_and_bound", points=3)
 def judge_bounding(answer: Any, rng: Random) -> None:
-    """Write branch and bound."""
+    """Write branch and bound.
+
+    Hint: Keep the best complete state so far and its value, which starts at infinity.
+    Hint: Use a stack, or recursion. First write a search that tries everything.
+    Hint: Then branch only where `problem.lower_bound(partial)` is below the best value.
+    """
     require_function(answer, "problem")
     runs = []
     for problem in (_two_clusters(rng, size) for size in range(3, 9) for _ in range(6)):

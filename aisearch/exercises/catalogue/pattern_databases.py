@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Mapping
 from functools import cache, partial
-from itertools import combinations, islice, pairwise, permutations, repeat
+from itertools import combinations, islice, permutations, repeat
 from random import Random
 from typing import Any
 
@@ -67,38 +67,27 @@ def _crossed(homes: list[int]) -> list[tuple[int, int]]:
     return [(a, b) for a, b in combinations(homes, 2) if a > b]
 
 
-def _leave_greedily(choose: Callable[[list[int]], int], line: Board, goal_line: Board) -> int:
+def _leave_greedily(direction: int, line: Board, goal_line: Board) -> int:
+    """The tile with the most conflicts leaves first."""
     homes, moves = _homes(line, goal_line), 0
-    while _crossed(homes):
-        homes.remove(choose(homes))
+    while crossed := [home for pair in _crossed(homes) for home in pair]:
+        homes.remove(max(homes[::direction], key=crossed.count))
         moves += 2
     return moves
-
-
-def _first_in_conflict(homes: list[int]) -> int:
-    return next(b for a, b in pairwise(homes) if a > b)
-
-
-def _most_in_conflict(homes: list[int], direction: int = 1) -> int:
-    return max(homes[::direction], key=lambda home: sum(home in pair for pair in _crossed(homes)))
 
 
 def _with_blank(line: Board) -> Board:
     return tuple(tile + 1 for tile in line)
 
 
-@in_lesson(
-    "linear_conflict",
-    variable="my_linear_conflict",
-    points=3,
-    hints=[
-        "For one line, list the home positions of the tiles that belong in it, as they stand.",
-        "The tiles that may stay form a rising subsequence of that list. Find the longest.",
-        "Three tiles in reverse order make three pairs, but only two of them need to leave.",
-    ],
-)
+@in_lesson("linear_conflict", variable="my_linear_conflict", points=3)
 def judge_linear_conflict(answer: Any, rng: Random) -> None:
-    """Linear conflict."""
+    """Linear conflict.
+
+    Hint: For one line, list the home positions of the tiles that belong in it, as they stand.
+    Hint: The tiles that may stay form a rising subsequence of that list. Find the longest.
+    Hint: Three tiles in reverse order make three pairs, but only two of them need to leave.
+    """
     right = _conflicts(lambda line, home: 2 * must_leave(line, home))
     in_lines = _conflicts(lambda line, home: 2 * must_leave(_with_blank(line), _with_blank(home)))
     lookalikes = [
@@ -119,10 +108,9 @@ def judge_linear_conflict(answer: Any, rng: Random) -> None:
         blank_counted(lambda state, goal: in_lines(state, goal) + blank_distance(state, goal)),
     ]
     greedy = "Sending tiles out one by one can send out too many. Find the most that may stay."
-    lookalikes += [
-        Lookalike("greedy choice", greedy, _conflicts(partial(_leave_greedily, choose)))
-        for choose in (_first_in_conflict, _most_in_conflict, lambda h: _most_in_conflict(h, -1))
-    ]
+    for direction in (1, -1):
+        formula = _conflicts(partial(_leave_greedily, direction))
+        lookalikes.append(Lookalike("greedy choice", greedy, formula))
     judge_tile_heuristic(answer, rng, right, lookalikes, must_leave, _tangled_lines())
 
 
@@ -139,16 +127,13 @@ def _tangled_lines() -> list[tuple[Board, Board]]:
     return boards
 
 
-@in_lesson(
-    "table_size",
-    variable="table_entries",
-    hints=[
-        "An entry says where each of the tracked things is. How many things are there?",
-        "The first can be in any of 16 cells. How many are left for the second?",
-    ],
-)
+@in_lesson("table_size", variable="table_entries")
 def judge_table_size(answer: Any, rng: Random) -> None:
-    """The size of a table."""
+    """The size of a table.
+
+    Hint: An entry says where each of the tracked things is. How many things are there?
+    Hint: The first can be in any of 16 cells. How many are left for the second?
+    """
     value, right = read_number(answer), math.perm(16, 5)
     slips = {
         math.perm(16, 4): ("blank left out", "The table tracks the blank too."),
@@ -160,18 +145,14 @@ def judge_table_size(answer: Any, rng: Random) -> None:
         raise Mistake(*slips.get(value, ("wrong value", "Place them one by one.")), got=answer)
 
 
-@in_lesson(
-    "pattern_database",
-    variable="my_pattern_database",
-    points=4,
-    hints=[
-        "Every move can be undone, so search outwards from the abstract goal.",
-        "Breadth-first search meets each state first by a shortest path. Use a `deque`.",
-        "The table can be your record of the states reached.",
-    ],
-)
+@in_lesson("pattern_database", variable="my_pattern_database", points=4)
 def judge_builder(answer: Any, rng: Random) -> None:
-    """Build a pattern database."""
+    """Build a pattern database.
+
+    Hint: Every move can be undone, so search outwards from the abstract goal.
+    Hint: Breadth-first search meets each state first by a shortest path. Use a `deque`.
+    Hint: The table can be your record of the states reached.
+    """
     require_function(answer, "puzzle", "pattern")
     for (rows, cols), tiles in [((2, 2), 1), ((2, 3), 1), ((3, 2), 2), ((2, 3), 3), ((3, 3), 2)]:
         cells = rows * cols
@@ -244,18 +225,14 @@ def _is_a_tree(table: Mapping[Board, Any], puzzle: SlidingPuzzle, goal: Board) -
     )
 
 
-@in_lesson(
-    "add_tables",
-    variable="my_table_sum",
-    points=2,
-    hints=[
-        "Two tables may be added only if no tile is in both patterns.",
-        "There are few tables, so try every choice of them: `itertools.combinations`.",
-        "Each allowed sum is admissible, and so is their MAX.",
-    ],
-)
+@in_lesson("add_tables", variable="my_table_sum", points=2)
 def judge_table_sum(answer: Any, rng: Random) -> None:
-    """Add what may be added."""
+    """Add what may be added.
+
+    Hint: Two tables may be added only if no tile is in both patterns.
+    Hint: There are few tables, so try every choice of them: `itertools.combinations`.
+    Hint: Each allowed sum is admissible, and so is their MAX.
+    """
     require_function(answer, "state", "tables")
     puzzle = SlidingPuzzle("123/45_")
     patterns = [frozenset(tiles) for n in (1, 2) for tiles in combinations(range(1, 6), n)]
@@ -283,41 +260,33 @@ def judge_table_sum(answer: Any, rng: Random) -> None:
     lookalikes = [
         Lookalike(*OVERLAP, lambda state, given: sum(table(state) for table in given)),
         Lookalike("weaker than it could be", weak, lambda s, given: max(t(s) for t in given)),
-        Lookalike("greedy choice", greedy, _first_fit),
+        Lookalike("greedy choice", greedy, partial(_largest_sum, greedily=True)),
         Lookalike("greedy choice", greedy, _largest_first),
     ]
     judge_formula(answer, _largest_sum, inputs, describe, lookalikes)
 
 
-def _first_fit(state: Board, tables: list[PatternTable]) -> float:
-    apart = [table for table in tables[1:] if table.pattern.isdisjoint(tables[0].pattern)]
-    return tables[0](state) + _first_fit(state, apart) if tables else 0
-
-
 def _largest_first(state: Board, tables: list[PatternTable]) -> float:
-    return _first_fit(state, sorted(tables, key=lambda table: -table(state)))
+    return _largest_sum(state, sorted(tables, key=lambda table: -table(state)), greedily=True)
 
 
-def _largest_sum(state: Board, tables: list[PatternTable]) -> float:
+def _largest_sum(state: Board, tables: list[PatternTable], greedily: bool = False) -> float:
     if not tables:
         return 0
     first, *rest = tables
     apart = [table for table in rest if table.pattern.isdisjoint(first.pattern)]
-    return max(_largest_sum(state, rest), first(state) + _largest_sum(state, apart))
+    with_first = first(state) + _largest_sum(state, apart, greedily)
+    return with_first if greedily else max(with_first, _largest_sum(state, rest))
 
 
-@in_lesson(
-    "choose_patterns",
-    variable="my_groups",
-    points=3,
-    hints=[
-        "No tile may be in two groups, and a tile that is in none counts nothing.",
-        "A table sees only how its own tiles get in each other's way. Make the groups large.",
-        "Tiles whose homes are neighbours get in each other's way most. Look at the goal.",
-    ],
-)
+@in_lesson("choose_patterns", variable="my_groups", points=3)
 def judge_groups(answer: Any, rng: Random) -> None:
-    """Design an additive heuristic."""
+    """Design an additive heuristic.
+
+    Hint: No tile may be in two groups, and a tile that is in none counts nothing.
+    Hint: A table sees only how its own tiles get in each other's way. Make the groups large.
+    Hint: Tiles whose homes are neighbours get in each other's way most. Look at the goal.
+    """
     puzzles, manhattan = _test_boards()
     try:
         groups = [checked_pattern(puzzles[0], group, additive=True) for group in islice(answer, 9)]
@@ -369,18 +338,14 @@ def _overlap(puzzle: SlidingPuzzle, h: Callable[[Board], float], tile: int) -> M
     return Mistake(*OVERLAP, expected="no tile in two groups", got=f"tile {tile} twice")
 
 
-@in_lesson(
-    "double_counting",
-    variable="counted_twice",
-    points=2,
-    hints=[
-        "Each table is admissible, so the sum is twice h* only if both tables are exact.",
-        "Both tables keep track of the blank, and count every move that it makes.",
-        "Look very near the goal.",
-    ],
-)
+@in_lesson("double_counting", variable="counted_twice", points=2)
 def judge_double_counting(answer: Any, rng: Random) -> None:
-    """Count every move twice."""
+    """Count every move twice.
+
+    Hint: Each table is admissible, so the sum is twice h* only if both tables are exact.
+    Hint: Both tables keep track of the blank, and count every move that it makes.
+    Hint: Look very near the goal.
+    """
     try:
         puzzle = SlidingPuzzle(answer, "123/456/78_")
     except ValueError:

@@ -24,27 +24,23 @@ HURRY = replace(Digraph.parse("SA2 SB1 SC9 BD6 CE3 CG9 DG8 ED4 EG2", "S4 A2 B7 C
 MOTORWAY = 5  # its row
 
 
-@in_lesson(
-    "weighted_trace",
-    variable="weighted_order",
-    given=HURRY.instance(),
-    hints=[
-        "Double every h first. From there on it is plain A*.",
-        "G is reached a second time, more cheaply, while it waits on the frontier.",
-    ],
-)
+@in_lesson("weighted_trace", variable="weighted_order", given=HURRY.instance())
 def judge_trace(answer: Any, rng: Random) -> None:
-    """Weighted A* by hand."""
+    """Weighted A* by hand.
+
+    Hint: Double every h first. From there on it is plain A*.
+    Hint: G is reached a second time, more cheaply, while it waits on the frontier.
+    """
     judge_order(answer, HURRY, "weighted_astar")
 
 
-@in_lesson(
-    "weighted_bound",
-    variable="least_optimum",
-    hints=["The path costs at most W × C*.", "Solve that inequality for C*."],
-)
+@in_lesson("weighted_bound", variable="least_optimum")
 def judge_bound(answer: Any, rng: Random) -> None:
-    """Use the bound."""
+    """Use the bound.
+
+    Hint: The path costs at most W × C*.
+    Hint: Solve that inequality for C*.
+    """
     value = read_number(answer)
     if value == 120 * 1.5:
         raise Mistake("bound turned round", "No path costs less than the optimum.", got=answer)
@@ -52,47 +48,35 @@ def judge_bound(answer: Any, rng: Random) -> None:
         raise Mistake("wrong value", "Start from cost ≤ W × C*.", got=answer)
 
 
-@in_lesson(
-    "weighted_astar",
-    variable="my_weighted_astar",
-    points=3,
-    hints=[
-        "Start from your A*. Only the priority changes.",
-        "The weight multiplies h alone. The g that you store stays the true cost of the path.",
-    ],
-)
+@in_lesson("weighted_astar", variable="my_weighted_astar", points=3)
 def judge_weighted_astar(answer: Any, rng: Random) -> None:
-    """Write weighted A*."""
+    """Write weighted A*.
+
+    Hint: Start from your A*. Only the priority changes.
+    Hint: The weight multiplies h alone. The g that you store stays the true cost of the path.
+    """
     judge_search(answer, rng, "weighted_astar")
 
 
-@in_lesson(
-    "weighted_worst_case",
-    variable="near_the_bound",
-    points=2,
-    hints=[
-        "The weight inflates f most where nearly all of the cost is still ahead.",
-        "Let the best path begin with a tiny step to a state whose h is perfect.",
-        "Add a direct edge to G that costs just less than that state's f.",
-    ],
-)
+@in_lesson("weighted_worst_case", variable="near_the_bound", points=2)
 def judge_worst_case(answer: Any, rng: Random) -> None:
-    """Come close to the bound."""
+    """Come close to the bound.
+
+    Hint: The weight inflates f most where nearly all of the cost is still ahead.
+    Hint: Let the best path begin with a tiny step to a state whose h is perfect.
+    Hint: Add a direct edge to G that costs just less than that state's f.
+    """
     require_loss(read_graph_and_h(answer), partial(weighted_astar, weight=2), factor=1.9)
 
 
-@in_lesson(
-    "motorway",
-    variable="my_motorway_h",
-    points=3,
-    hints=[
-        "Three times the Manhattan distance overestimates. Which moves always cost 3?",
-        "A cheapest path either keeps off the motorway, or joins it once and leaves it once.",
-        "Work out the cost of each of those two plans. The traveller takes the cheaper.",
-    ],
-)
+@in_lesson("motorway", variable="my_motorway_h", points=3)
 def judge_motorway(answer: Any, rng: Random) -> None:
-    """Design a heuristic for a motorway."""
+    """Design a heuristic for a motorway.
+
+    Hint: Three times the Manhattan distance overestimates. Which moves always cost 3?
+    Hint: A cheapest path either keeps off the motorway, or joins it once and leaves it once.
+    Hint: Work out the cost of each of those two plans. The traveller takes the cheaper.
+    """
     judge_board_heuristic(answer, _step_cost, percent=20)
 
 

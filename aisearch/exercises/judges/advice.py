@@ -86,8 +86,8 @@ ADVICE = {
     # Python
     "problem.h in place of h": "Use the `h` that your function is handed. The problem's own may "
     "be another.",
-    "whole costs assumed": "It works with whole numbers. Costs and h can be small fractions too, so do "
-    "not round them, and do not take 1 for the smallest step.",
+    "whole costs assumed": "It works with whole numbers. Costs and h can be small fractions too, "
+    "so do not round them, and do not take 1 for the smallest step.",
     "a number for infinity": "It works until the costs are very large. Does a number such as "
     "999999 stand for infinity? Use `math.inf`.",
     "is for ==": "Two equal states need not be the same object. Compare them with `==`, not `is`.",

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from aisearch.exercises.graphs import Digraph
 from aisearch.exercises.mistake import Mistake
+from aisearch.exercises.verdicts import credit
 from aisearch.search.problem import cheaper
 from aisearch.search.result import Result
 from aisearch.search.trace import TIE_SIGNS
@@ -18,12 +19,8 @@ def require_loss(graph: Digraph, search: Callable[..., Result], factor: float = 
     loses = cheaper(best, worst.cost)
     if not loses or cheaper(worst.cost, factor * best):
         least = f"of {number_text(factor * best)} or more" if factor > 1 else f"above {best:g}"
-        mistake = Mistake(
-            "no counterexample",
-            f"The search does too well here: the cheapest path costs {number_text(best)}.",
-            expected=f"that it returns a cost {least}",
-            got=graph.path_text(worst.path),
-            score=0.5 * loses,
-        )
-        mistake.right = ["The search misses the cheapest path."] * loses
-        raise mistake
+        if loses:
+            credit(0.5, "The search misses the cheapest path.")
+        advice = f"The search does too well here: the cheapest path costs {number_text(best)}."
+        expected, got = f"that it returns a cost {least}", graph.path_text(worst.path)
+        raise Mistake("no counterexample", advice, expected=expected, got=got)

@@ -11,7 +11,7 @@ from aisearch.exercises.judges.forms import read_states, wrong_form
 from aisearch.exercises.judges.rules import Imitation, Rule, contours
 from aisearch.exercises.mistake import Mistake
 from aisearch.exercises.registry import find
-from aisearch.exercises.verdicts import trying
+from aisearch.exercises.verdicts import credit, trying
 from aisearch.search.problem import Problem, State
 
 Search = Callable[[Problem, Any], list[State] | None]
@@ -47,9 +47,9 @@ class Lineup:
                 f"Mistake {letters[number]} does not explain suspect {number + 1}. Trace it by "
                 "hand on this graph, and compare that with what you saw."
             )
-            mistake = Mistake("wrong bug", advice, got=letters, score=sum(right) / len(right))
-            mistake.right = [f"Suspect {n}." for n, found in enumerate(right, 1) if found]
-            raise mistake
+            found = (f"Suspect {n}." for n, is_right in enumerate(right, 1) if is_right)
+            credit(sum(right) / len(right), " ".join(found))
+            raise Mistake("wrong bug", advice, got=letters)
 
 
 def lineup(name: str) -> tuple[GraphRoute, dict[int, Search]]:

@@ -49,11 +49,12 @@ TWO_WAYS = Digraph.parse("SA1 SB2 AC3 BC1 CG2", "S5 A1 B1 C1")
 DIAMOND = Digraph.parse("SA1 SB1 AC1 BC1 CG1", "S3 A2 B2 C1")
 REPEATS = [
     Digraph.parse("SG5 SA1 AG2", "S2 A1"),
-    Digraph.parse("SA1 SB2 AG2 BG4", "S2 A1 B1"),
+    Digraph.parse("SA1 SB2 AG3 BG4", "S2 A1 B1"),
     Digraph.parse("SA9 SB1 BA1 AG1 SG5", "S2 A1 B1"),
     Digraph.parse("SA3 SB1 BA1 AG2", "S2 A2 B1"),
     Digraph.parse("SA6 SB2 BA1 BG7", "S1 A3 B1"),
     Digraph.parse("SA3 SB3 BA1 AG17", "S3 A2 B1"),
+    Digraph.parse("SA4 SB1 BA1 AG4 SG7", "S4 A4 B4"),
     DIAMOND,
 ]
 FULL_HEAP = Digraph.parse("SG12 EC1 SC4 SE2 EG8 SA7 SD13 SB2", "S1 A1 B4 C1 D2 E2")
@@ -101,10 +102,11 @@ def judge_search(
     stages.paths_on_trees(trees)
     credit(0.4 * share, "It returns their paths.")
     stages.repeats_on_graphs(trees)
-    credit(0.6 * share, "It copes with states that it meets again.")
+    credit(0.6 * share, "Its paths on graphs are good too.")
     if mending or search == "ida_star" or any(graph.inconsistent for graph in graphs):
         stages.reopening()
-    credit(0.75, f"Its paths on graphs are {'real' if search == 'greedy' else 'cheap enough'}.")
+        credit(0.75, "So they are under an inconsistent h.")
+    credit(0.75)
     stages.twists()
     for graph in graphs:
         trial = stages.trial(stages.weighted(graph), Twist(disguise=graph.real.get))
@@ -144,7 +146,7 @@ class _Stages:
         for trial in trials:
             if trial.endless:
                 raise trial.blame(NEXT_BOUND if self.deepening else CYCLING)
-            if not self._imitate(trial, replace(self.rule, hasty=True)).frontier.keys() & {"G"}:
+            if "G" not in self._imitate(trial).reached:
                 raise trial.no_path() or trial.blame("no search" if trial.path else "path missed")
 
     def _name_the_order(self, trials: list[Trial]) -> str:
@@ -158,9 +160,7 @@ class _Stages:
         for name, priority in coded_priorities(self.search):
             if self.deepening and name.endswith("first"):
                 continue  # IDA* is depth-first within its bound, right or wrong
-            imitations = (Imitation.on(t.graph, Rule(priority)) for t in trials)
-            pairs = zip(imitations, trials, strict=True)
-            if not any(wrong.follow(t.order, self.deepening).slip for wrong, t in pairs):
+            if not any(self._imitate(t, Rule(priority), self.deepening).slip for t in trials):
                 return name
         return NEXT_BOUND if self.deepening else "wrong order"
 
@@ -175,13 +175,10 @@ class _Stages:
             expected, got = "S expanded for each of the bounds 4 and 5", "S expanded once"
             instance = self.trial(CHAIN).instance
             raise named("no iterations", expected=expected, got=got, instance=instance)
-        if all(map(_level_by_level, trials)):
-            for trial in trials:
-                if jump := _first_jump(trial):
-                    expected = "one branch finished before the next is begun"
-                    raise named(
-                        "not depth-first", expected=expected, got=jump, instance=trial.instance
-                    )
+        for trial in trials if all(map(_level_by_level, trials)) else []:
+            if jump := _first_jump(trial):
+                expected = "one branch finished before the next is begun"
+                raise named("not depth-first", expected=expected, got=jump, instance=trial.instance)
         if (iterations := self.trial(LONG_WAIT).order.count("S")) > 20:
             raise named(NEXT_BOUND, expected="the bounds 1, 2 and 81", got=f"{iterations} bounds")
 
@@ -285,8 +282,8 @@ class _Stages:
                 break
         return trials
 
-    def _imitate(self, trial: Trial, rule: Rule | None = None) -> Imitation:
-        return Imitation.on(trial.graph, rule or self.rule).follow(trial.order)
+    def _imitate(self, trial: Trial, rule: Rule | None = None, deep: bool = False) -> Imitation:
+        return Imitation.on(trial.graph, rule or self.rule).follow(trial.order, deep)
 
     def _slipped(self, trial: Trial) -> bool:
         """Above a weight of 1 the order on a graph depends on reopening, which is left free."""
