@@ -82,7 +82,7 @@ def _search_once(name, answer, graph, start, goal, h, weight, rank, dearest, kin
         number = range(len(graph))[state]
         assert next(calls) < 30_000
         if name == "ida_star":  # depth-first: a child of a state on the path to the last one
-            while branch and (number == start or number not in graph[branch[-1]]):
+            while branch and number not in graph[branch[-1]]:
                 branch.pop()
             assert branch or number == start
             branch.append(number)

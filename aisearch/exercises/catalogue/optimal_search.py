@@ -49,6 +49,9 @@ def _five_and_seven() -> GraphPartition:
     return GraphPartition(examples.partition().graph, initial="000001111111")
 
 
+SPLIT = Instance("the lesson's graph", lambda: views.draw(_five_and_seven()))
+
+
 @in_lesson("fewest_steps", variable="short_but_dear")
 def judge_fewest_steps(answer: Any, rng: Random) -> None:
     """Short is not cheap.
@@ -91,11 +94,7 @@ def judge_uniform_cost(answer: Any, rng: Random) -> None:
     judge_search(answer, rng, "uniform_cost")
 
 
-@in_lesson(
-    "partition_value",
-    variable="split_value",
-    given=Instance("the lesson's graph", lambda: views.draw(_five_and_seven())),
-)
+@in_lesson("partition_value", variable="split_value", given=SPLIT)
 def judge_partition_value(answer: Any, rng: Random) -> None:
     """Score a split.
 
@@ -181,7 +180,8 @@ class _Bounding:
     """One run of a student's branch and bound. `extra` is added to every value and bound."""
 
     def __init__(self, answer: Any, problem: GraphPartition, extra: int = 0) -> None:
-        self.problem, self.extra, self.best = problem, extra, branch_and_bound(problem)
+        self.problem, self.extra = problem, extra
+        self.best: Any = branch_and_bound(problem)
         self.foreign = False  # has it used a state of some other graph?
         remark = " is a best one" + f"; F is {extra:,} higher" * (extra > 0)
         self.instance = _partition_instance(problem, self.best.state, remark)

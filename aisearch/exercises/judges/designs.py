@@ -58,7 +58,11 @@ def admissible_values(
         trying(f"{len(batch)} inputs, of which the first is {describe(batch[0]).text}")
         found = host.beside(host.values, answer, list(map(arguments, batch)))
         for key, value in zip(batch, [*found, *[None] * BATCH], strict=False):
-            if isinstance(value, Real) and 0 <= value <= h_star[key] + 1e-9:
+            if (
+                isinstance(value, Real)
+                and value == value
+                and 0 <= read_number(value) <= h_star[key]
+            ):
                 h[key] = read_number(value)
             else:
                 try_alone(key)  # for its own exception, and what it prints
@@ -94,7 +98,8 @@ def judge_heuristic(
     for problem in problems:
         h_star, seen = cost_to_go(problem, MOST_STATES), shown(problem)
         describe = partial(_state_instance, problem)
-        h = admissible_values(answer, h_star, describe, lambda state, seen=seen: (state, seen))
+        inputs = {state: (state, seen) for state in h_star}
+        h = admissible_values(answer, h_star, describe, inputs.__getitem__)
         pairs = {(cost, h[state]) for state, cost in h_star.items() if cost < math.inf}
         if len({value for _, value in pairs}) > 2:
             looked_up.append(len(pairs) == len({cost for cost, _ in pairs}))

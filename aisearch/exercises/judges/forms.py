@@ -24,7 +24,8 @@ def wrong_form(expected: str, answer: Any) -> Mistake:
 def read_number(answer: Any, expected: str = "a number") -> float:
     if not isinstance(answer, Real) or answer != answer:
         raise wrong_form(expected, answer)
-    return float(answer) if abs(answer) < 10**300 else math.inf * (1 if answer > 0 else -1)
+    number: Any = answer
+    return float(number) if abs(number) < 10**300 else math.inf * (1 if number > 0 else -1)
 
 
 def read_bounds(answer: Any) -> list[float]:

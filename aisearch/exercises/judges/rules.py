@@ -124,7 +124,7 @@ def coded_priorities(search: str) -> list[tuple[str, Priority]]:
 class Imitation:
     """A best-first search under a rule, which lets its caller settle the ties."""
 
-    def __init__(self, problem: Problem, h: Any, rule: Rule, weight: float = 1) -> None:
+    def __init__(self, problem: Problem | Digraph, h: Any, rule: Rule, weight: float = 1) -> None:
         self.problem, self.h, self.rule = problem, h, rule
         start = Arrival((problem.initial,), h(problem.initial), weight)
         self.reached = {problem.initial: start}
@@ -190,7 +190,9 @@ class Contour(NamedTuple):
     path: list[State] | None
 
 
-def contours(problem: Problem, h: Any, rule: Rule, first_bound: float = 0) -> Iterator[Contour]:
+def contours(
+    problem: Problem | Digraph, h: Any, rule: Rule, first_bound: float = 0
+) -> Iterator[Contour]:
     """The iterations of IDA* under a rule."""
     start = Arrival((problem.initial,), h(problem.initial))
     bound = max(first_bound, rule.priority(start))

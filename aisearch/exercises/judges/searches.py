@@ -52,8 +52,8 @@ REPEATS = [
     Digraph.parse("SA1 SB2 AG3 BG4", "S2 A1 B1"),
     Digraph.parse("SA9 SB1 BA1 AG1 SG5", "S2 A1 B1"),
     Digraph.parse("SA3 SB1 BA1 AG2", "S2 A2 B1"),
-    Digraph.parse("SA6 SB2 BA1 BG7", "S1 A3 B1"),
     Digraph.parse("SA3 SB3 BA1 AG17", "S3 A2 B1"),
+    Digraph.parse("SA6 SB2 BA1 BG7", "S1 A3 B1"),
     Digraph.parse("SA4 SB1 BA1 AG4 SG7", "S4 A4 B4"),
     DIAMOND,
 ]
@@ -102,10 +102,10 @@ def judge_search(
     stages.paths_on_trees(trees)
     credit(0.4 * share, "It returns their paths.")
     stages.repeats_on_graphs(trees)
-    credit(0.6 * share, "Its paths on graphs are good too.")
+    credit(0.6 * share, "It passes the ordinary graphs.")
     if mending or search == "ida_star" or any(graph.inconsistent for graph in graphs):
         stages.reopening()
-        credit(0.75, "So they are under an inconsistent h.")
+        credit(0.75, "It passes those with an inconsistent h.")
     credit(0.75)
     stages.twists()
     for graph in graphs:
@@ -245,7 +245,7 @@ class _Stages:
                     raise trial.blame("no path" if ended else twist.mistake)
 
     def _twists(self) -> Iterator[tuple[Twist, list[Digraph]]]:
-        solved = [CHAIN, *_both_orders([*TREES[1:], *REPEATS[:4]]), WAY_BACK, *CUT_OFF_CYCLES]
+        solved = [CHAIN, *_both_orders([*TREES[1:], *REPEATS[:5]]), WAY_BACK, *CUT_OFF_CYCLES]
         yield Twist("no path", "there is no path"), [CUT_OFF]
         yield Twist(CYCLING, "there is no path"), CUT_OFF_CYCLES
         yield Twist("h of 0 taken for the goal", "h is 0"), [replace(g, h={}) for g in TREES]
