@@ -127,10 +127,9 @@ def watch(
         require_parts(problem, "root", "is_complete", "lower_bound", "value")
     else:
         require_problem(problem)
-        if not args and not _accepts(search, problem):
-            args = (as_heuristic(None, problem),)
-        elif args and hasattr(args[0], "keys"):
-            args = (as_heuristic(args[0]), *args[1:])
+        args = args if args or _accepts(search, problem) else (None,)
+        if args and (args[0] is None or hasattr(args[0], "keys")):
+            args = (as_heuristic(args[0], problem), *args[1:])
     name = getattr(function, "__name__", "")
     name = name if name.isidentifier() else "Your search"
     if not _accepts(search, problem, *args):

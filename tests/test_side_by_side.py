@@ -155,6 +155,8 @@ def test_the_view_opens_at_the_parting_and_steps_both(problem):
     slider, opening = view.control("Step"), view.html()
     assert slider.value == parting.expansion
     assert f"They part at step {parting.expansion}" in opening
+    left, right = view.figure.axes[0].bbox, view.figure.axes[2].bbox
+    assert left.x1 < right.x0 and view.figure.bbox.height < 600
     slider.value = slider.max
     assert slider.max == theirs.expanded + 1
     assert "returned a path" in view.html()

@@ -38,8 +38,8 @@ def side_by_side(result: Result, other: Result) -> View:
 
 class SideBySide(View):
     def __init__(self, result: Result, other: Result) -> None:
-        self.parting, self.canvas = first_parting(result, other), Canvas()
-        self.lanes = [_Lane(self.canvas, each) for each in (result, other)]
+        self.parting, self.canvas = first_parting(result, other), Canvas(wraps=False)
+        self.lanes = [_Side(self.canvas, each) for each in (result, other)]
         self.verdict = _verdict(result, other, self.parting)
         self.canvas.say(self.verdict, lines=len(wrap(self.verdict, 2 * LANE, 14)))
         keys = self.lanes[0].replay.keys | self.lanes[1].replay.keys | {"path": "path"}
@@ -64,7 +64,7 @@ class SideBySide(View):
         self.out.value = self.canvas.svg()
 
 
-class _Lane:
+class _Side:
     """One search: its name, a sentence, and its picture."""
 
     def __init__(self, canvas: Canvas, result: Result) -> None:
