@@ -37,8 +37,14 @@ def report(work, times, target=None):
 
 
 def opened(name, make):
+    """Making a view, and the still that the notebook stores with it."""
     made = []
-    report(f"{name}: opening", milliseconds(lambda _: made.append(make()), [None]))
+
+    def show(_):
+        made.append(make())
+        made[0]._repr_mimebundle_()
+
+    report(f"{name}: opening", milliseconds(show, [None]), 500)
     return made[0]
 
 
@@ -48,7 +54,8 @@ def moves(control, values):
 
 def steps(name, result, target):
     slider = opened(name, lambda: views.step_through(result)).control("Step")
-    report(f"{name}: a step", moves(slider, np.linspace(slider.max, 0, 7, dtype=int)), target)
+    report(f"{name}: a jump", moves(slider, np.linspace(slider.max, 0, 7, dtype=int)), target)
+    report(f"{name}: a step", moves(slider, range(1, min(slider.max, 40) + 1)), target)
 
 
 def weights(name, route):
@@ -61,7 +68,7 @@ def weights(name, route):
 
 def main():
     print("| Work | Median | Worst | Target |\n|---|--:|--:|--:|")
-    views.draw(examples.grenager())  # loads matplotlib
+    views.draw(examples.grenager())._repr_mimebundle_()  # loads matplotlib
     steps("Romania", astar(examples.romania(), trace=True), 20)
     towns = sorted(examples.romania().map.names)
     trips = views.explore(lambda goal: astar(examples.romania(goal=goal), trace=True), goal=towns)

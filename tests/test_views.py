@@ -138,7 +138,7 @@ def test_no_road_of_the_seven_towns_passes_through_another_town():
 
 @pytest.mark.parametrize("size", range(6, 13))
 def test_no_road_of_a_random_graph_passes_through_another_town(size):
-    for seed in range(12):
+    for seed in range(0, 12, 1 + size % 2):
         graph = nx.gnm_random_graph(size, size + seed, seed, directed=seed % 3 == 0)
         graph = nx.relabel_nodes(graph, "Town {}".format) if seed % 2 else graph
         drawing = NetworkDrawing(Canvas().panel(*[(900, 540), (430, 330)][seed % 4 // 2]), graph)

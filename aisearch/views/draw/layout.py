@@ -17,8 +17,10 @@ AREA_OF_INK = 8  # square pixels of another label that are as bad to cover as on
 def given_positions(graph: nx.Graph) -> dict[State, Any] | None:
     """The nodes' own positions, if every node has one."""
     places, geographic, _ = node_places(graph)
-    xy = flatten_degrees(np.array(places)) if places and geographic else places
-    return dict(zip(graph, xy, strict=True)) if places else None
+    if not places:
+        return None
+    xy = np.array(places)
+    return dict(zip(graph, flatten_degrees(xy) if geographic else xy, strict=True))
 
 
 def flatten_degrees(xy: np.ndarray) -> np.ndarray:
