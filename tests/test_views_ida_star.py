@@ -121,7 +121,7 @@ def test_the_weight_slider_shows_that_weight_s_search():
     for weight in 3, 10, 2.2:
         view.control("or type").value = str(weight)
         result, shown = ida_star(puzzle, puzzle.manhattan, weight), words(view.html())
-        assert f"{result.generated:,} nodes generated" in shown
+        assert f"{result.generated:,} nodes " in shown
         assert f"{result.cost} cost {result.cost / optimum - 1:.1%} above the optimum" in shown
 
 

@@ -34,6 +34,8 @@ def test_abstract_space_draws_every_board_or_refuses():
 
 
 def test_picker_bears_out_the_lesson():
+    fifteen = examples.fifteen_puzzle()
+    ida_star(fifteen, fifteen.manhattan)  # as in the lesson, this loads the kernel
     view = views.pattern_picker()
 
     def pick(tiles):

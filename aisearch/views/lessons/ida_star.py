@@ -11,6 +11,7 @@ from typing import Any
 import ipywidgets as widgets
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.ticker import EngFormatter
 
 from aisearch.search.best_first import uniform_cost
 from aisearch.search.heuristic import HeuristicLike, as_heuristic
@@ -20,7 +21,7 @@ from aisearch.search.progress import progress_bar
 from aisearch.search.result import Result
 from aisearch.search.wording import counted, number_text
 from aisearch.views.display import View, controls_row
-from aisearch.views.draw.canvas import Canvas, tile, tint, wipe, write
+from aisearch.views.draw.canvas import Canvas, tile, wipe, write
 from aisearch.views.draw.figures import Plot, figure
 from aisearch.views.draw.grids import GridDrawing
 from aisearch.views.draw.palette import INK, LINE, MUTED
@@ -307,17 +308,13 @@ def wida_explorer(problem: Problem, h: HeuristicLike = None) -> View:
     optimum = plain.cost if plain and estimate.admissible else None
     canvas, out = Canvas(), widgets.HTML()
     headline = canvas.panel(WIDTH, STATS_ROW)
-    charts = [
-        Bars(canvas, "nodes generated (log scale)", "expanded", lambda r: r.generated, math.log1p),
-        Bars(canvas, "cost of the path", "path", lambda r: r.cost if r else 0, float),
-    ]
+    nodes = canvas.panel(WIDTH, BAR_HEIGHT + 44, "nodes generated (log scale)", headline)
+    costs = canvas.panel(WIDTH, BAR_HEIGHT + 44, "cost of the path", headline)
 
     def show() -> None:
         weight = control.slider.value
         result, name = results[weight], f"W = {weight_text(weight)}"
-        numbers = tally(
-            {"node(s) generated": result.generated, "iteration(s)": len(result.iterations)}
-        )
+        numbers = tally({"node(s)": result.generated, "iteration(s)": len(result.iterations)})
         words = f"{name} is plain IDA*." if weight == 1 else f"WIDA* with {name}."
         if result:
             numbers |= {"cost": cost_text(result.cost)} | loss(result.cost, optimum)
@@ -329,8 +326,8 @@ def wida_explorer(problem: Problem, h: HeuristicLike = None) -> View:
             words += f" The optimum is {cost_text(optimum)}, so the cost is at most "
             words += f"{cost_text(max(1, weight) * optimum)}."
         show_stats(headline, numbers)
-        for chart in charts:
-            chart.show(results, weight)
+        _draw_bars(nodes, results, weight, "expanded", _nodes_bar)
+        _draw_bars(costs, results, weight, "path", _cost_bar)
         canvas.say(words)
         out.value = canvas.svg()
 
@@ -340,50 +337,24 @@ def wida_explorer(problem: Problem, h: HeuristicLike = None) -> View:
     return view
 
 
-@dataclass
-class Bars:
-    """A bar for each weight, under its value. It is grey if the search was stopped."""
-
-    canvas: Canvas
-    title: str
-    role: str
-    value: Callable[[Result], float]
-    scale: Callable[[float], float]
-
-    def __post_init__(self) -> None:
-        self.canvas.row()
-        self.ax = self.canvas.panel(WIDTH, BAR_HEIGHT + 44, self.title)
-        self._bars: dict[float, Any] = {}
-
-    def show(self, results: Mapping[float, Result], chosen: float) -> None:
-        if len(results) != len(self._bars):
-            self._draw(results)
-        for weight, bar in self._bars.items():
-            tint(
-                bar, "current" if weight == chosen else self.role if results[weight] else "dropped"
-            )
-
-    def _draw(self, results: Mapping[float, Result]) -> None:
-        ax, step, floor = self.ax, (WIDTH - 24) / len(results), BAR_HEIGHT + 20
-        tallest = self.scale(max(map(self.value, results.values()))) or 1
-        wipe(ax)
-        write(ax, 0, floor + 12, "W", colour=MUTED, ha="left")
-        for place, (weight, result) in enumerate(sorted(results.items())):
-            x, value = 24 + (place + 0.5) * step, self.value(result)
-            height = max(5, BAR_HEIGHT * self.scale(value) / tallest)
-            self._bars[weight] = tile(
-                ax, x - 0.4 * step, floor - height, 0.8 * step, height, radius=2
-            )
-            write(ax, x, floor - height - 9, _short(value) if result else "stopped", 12)
-            write(ax, x, floor + 12, number_text(weight))
+def _nodes_bar(result: Result) -> tuple[float, str]:
+    return math.log1p(result.generated), EngFormatter(sep="")(float(f"{result.generated:.3g}"))
 
 
-def _short(value: float) -> str:
-    """
-    >>> _short(15_300_442), _short(540_860), _short(57)
-    ('15.3M', '541k', '57')
-    """
-    for unit, letter in (1e9, "G"), (1e6, "M"), (1e3, "k"):
-        if value >= unit:
-            return f"{number_text(float(f'{value / unit:.3g}'))}{letter}"
-    return cost_text(value)
+def _cost_bar(result: Result) -> tuple[float, str]:
+    return (float(result.cost), cost_text(result.cost)) if result else (0, "")
+
+
+def _draw_bars(ax: Axes, runs: dict[float, Result], chosen: float, role: str, bar: Any) -> None:
+    """For each weight, the height and the words that `bar` gives. A stopped search is grey."""
+    step, floor = (WIDTH - 24) / len(runs), BAR_HEIGHT + 20
+    tallest = max(bar(result)[0] for result in runs.values()) or 1
+    wipe(ax)
+    write(ax, 0, floor + 12, "W", colour=MUTED, ha="left")
+    for place, (weight, result) in enumerate(sorted(runs.items())):
+        x, (size, words) = 24 + (place + 0.5) * step, bar(result)
+        height = max(5, BAR_HEIGHT * size / tallest)
+        colour = "current" if weight == chosen else role if result else "dropped"
+        tile(ax, x - 0.4 * step, floor - height, 0.8 * step, height, colour, 2)
+        write(ax, x, floor - height - 9, words if result else "stopped", 12)
+        write(ax, x, floor + 12, number_text(weight))

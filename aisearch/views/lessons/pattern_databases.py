@@ -6,7 +6,6 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cache
 from itertools import pairwise
-from numbers import Real
 from typing import Any
 
 import ipywidgets as widgets
@@ -110,7 +109,7 @@ def draw_abstract_space(puzzle: SlidingPuzzle, tiles: Iterable[int]) -> Picture:
     if len(table) > MOST_BOARDS:
         raise ValueError(f"{len(table):,} boards are too many to draw; {MOST_BOARDS} will fit.")
     height, width = size * np.array(puzzle.shape)
-    space, ax = Space(puzzle, table), canvas.panel(1, 1)
+    space, ax = LayeredSpace(puzzle, table), canvas.panel(1, 1)
     points = space.place(ax, across=width + 22, height=(height + 16) * space.tallest)
     # A move joins the sides of two boards.
     sides = {
@@ -127,15 +126,15 @@ def draw_abstract_space(puzzle: SlidingPuzzle, tiles: Iterable[int]) -> Picture:
 def abstraction_explorer() -> View:
     """The whole 2x3 puzzle above an abstraction of it, for any pattern and any state."""
     puzzle, canvas, out = SlidingPuzzle("123/45_"), Canvas(), widgets.HTML()
-    real = Space(puzzle, pattern_table(puzzle, puzzle.goal))
+    real = LayeredSpace(puzzle, pattern_table(puzzle, puzzle.goal))
     above, below = SpacePanel(canvas, 230), SpacePanel(canvas, 180)
     canvas.key({"current": "this state", "group0": "the same entry", "path": "a shortest path"})
     states, buttons = list(real.cost), _tile_buttons(puzzle, chosen={1})
     slider = widgets.IntSlider(300, max=len(states) - 1, description="State")
 
     @cache
-    def abstraction(pattern: frozenset[int]) -> Space:
-        return Space(puzzle, search_backwards(puzzle, pattern, additive=False))
+    def abstraction(pattern: frozenset[int]) -> LayeredSpace:
+        return LayeredSpace(puzzle, search_backwards(puzzle, pattern, additive=False))
 
     def show() -> None:
         pattern, state = frozenset({BLANK, *_pressed(buttons)}), states[slider.value]
@@ -155,7 +154,7 @@ def abstraction_explorer() -> View:
     return view
 
 
-class Space:
+class LayeredSpace:
     """A puzzle's states, in one column for each distance from the goal. Moves point outwards."""
 
     def __init__(self, puzzle: SlidingPuzzle, cost: dict[State, int]) -> None:
@@ -197,9 +196,9 @@ class SpacePanel:
         canvas.row()
         self.ax, self.card = canvas.panel(720, height + 34, "A puzzle"), canvas.panel(1, 1)
         self.height = height
-        self.space: Space | None = None
+        self.space: LayeredSpace | None = None
 
-    def show(self, space: Space, card: Card, alike: Sequence[State] = ()) -> None:
+    def show(self, space: LayeredSpace, card: Card, alike: Sequence[State] = ()) -> None:
         if space is not self.space:
             self._draw(space)
         marked = space.descent(card.state), alike, [card.state]
@@ -207,7 +206,7 @@ class SpacePanel:
             line.set_data(*np.reshape([self._points[state] for state in states], (-1, 2)).T)
         draw_cards(self.card, space.puzzle, [card], 36)
 
-    def _draw(self, space: Space) -> None:
+    def _draw(self, space: LayeredSpace) -> None:
         ax, self.space = self.ax, space
         wipe(ax)
         self._points = points = space.place(ax, 32, self.height, width=720)
@@ -432,12 +431,8 @@ def _database(puzzle: SlidingPuzzle, name: str) -> Heuristic:
 
 def schaeffer_table(ours: Mapping[str, int]) -> Picture:
     """The lecture's totals on Korf's 100 beside ours, which are given by method."""
-    if not hasattr(ours, "keys") or not all(
-        key in ours and _positive(ours[key]) for key in METHODS
-    ):
-        raise ValueError(
-            f"schaeffer_table needs a count of nodes for each of: {', '.join(METHODS)}."
-        )
+    if not hasattr(ours, "keys") or not _are_counts([ours.get(key) for key in METHODS], 1):
+        raise ValueError(f"schaeffer_table needs a count of nodes for: {', '.join(METHODS)}.")
 
     def figures(nodes: int | None) -> list[str]:
         if nodes is None:
@@ -453,7 +448,8 @@ def schaeffer_table(ours: Mapping[str, int]) -> Picture:
 
 def space_time_plot(series: Mapping[str, tuple[Sequence[float], Sequence[float]]]) -> Plot:
     """Nodes against a table's entries on logarithmic axes, with a straight line fitted."""
-    if not isinstance(series, Mapping) or not series or not all(map(_fits, series.values())):
+    pairs = list(series.values()) if isinstance(series, Mapping) else []
+    if not pairs or not all(_are_counts(p, 2) and len(p) == 2 and np.ptp(p[0]) for p in pairs):
         raise ValueError(
             "space_time_plot needs {title: (entries, nodes)}: two equally long lists of positive "
             "numbers, with at least two different sizes of table."
@@ -471,18 +467,9 @@ def space_time_plot(series: Mapping[str, tuple[Sequence[float], Sequence[float]]
     return fig
 
 
-def _fits(points: Any) -> bool:
-    """Can a line be fitted to these (entries, nodes), on logarithmic axes?"""
+def _are_counts(values: Any, dimensions: int) -> bool:
     try:
-        entries, nodes = map(list, points)
+        array = np.array(values, dtype=float)
     except (TypeError, ValueError):
         return False
-    return (
-        all(map(_positive, entries + nodes))
-        and len(nodes) == len(entries)
-        and len(set(entries)) > 1
-    )
-
-
-def _positive(number: Any) -> bool:
-    return isinstance(number, Real) and 0 < float(number) < math.inf
+    return array.ndim == dimensions and array.size > 0 and all(0 < n < math.inf for n in array.flat)

@@ -2,12 +2,11 @@
 
 import math
 from collections.abc import Callable, Iterable
-from functools import cached_property
+from functools import cache
 from typing import Any, NamedTuple
 
 import ipywidgets as widgets
 import numpy as np
-from matplotlib.axes import Axes
 from matplotlib.ticker import LogLocator, MaxNLocator
 
 from aisearch import examples
@@ -67,10 +66,38 @@ def weight_explorer(
     True
     """
     problem = examples.maze("bars", 8) if problem is None else problem
-    return WeightExplorer(Sweep(problem, h, non_negative(weight, "weight"), search), weight)
+    sweep = Sweep(problem, h, non_negative(weight, "weight"), search)
+    control = WeightControl(sweep.runs, weight)
+    # Each part is a figure of its own, so that the page can rearrange them. A saved frame is one.
+    canvases, whole = [Canvas() for _ in range(3)], Canvas()
+    live = WeightScene(sweep, *canvases)
+    still = cache(lambda: (WeightScene(sweep, whole, whole, whole), whole.panel(PANEL, STATS_ROW)))
+    column = {"flex": f"0 1 {PANEL + 16}px", "min_width": "0", "margin": "4px 6px 0 0"}
+    parts = [widgets.HTML(layout=column) for _ in range(4)]
+
+    def show() -> None:
+        chosen = control.slider.value
+        live.show(chosen)
+        for part, canvas in zip(parts, canvases, strict=False):
+            part.value = canvas.svg()
+        words = stats(sweep.numbers(chosen)) + paragraph(sweep.verdict(chosen))
+        parts[-1].value = words + SHORT_SCREENS
+
+    def frame() -> Canvas:
+        chosen, (scene, headline) = control.slider.value, still()
+        scene.show(chosen)
+        show_stats(headline, sweep.numbers(chosen))
+        whole.say(sweep.verdict(chosen))
+        return whole
+
+    rows = widgets.VBox([widgets.HBox(parts[:2]), widgets.HBox(parts[2:])])
+    view = View([control.widget, rows.add_class("aisearch-weights")], figure=frame)
+    control.connect(view, sweep.add)
+    view.watch(show, control.slider)
+    return view
 
 
-class Run(NamedTuple):
+class WeightedRun(NamedTuple):
     """A search with one W. What it painted on the map is kept, and its trace is not."""
 
     result: Result
@@ -100,7 +127,7 @@ class Sweep:
         if weight not in self.runs:
             self.runs = dict(sorted({**self.runs, weight: self.run(weight, self.own)}.items()))
 
-    def run(self, weight: float, search: Any = None) -> Run:
+    def run(self, weight: float, search: Any = None) -> WeightedRun:
         mapped, given = has_map(self.problem), (self.problem, self.h, weight)
         limit = None if mapped else MOST_EXPANDED
         if search:
@@ -113,7 +140,7 @@ class Sweep:
         if mapped and not is_labelled(self.problem):  # a large map is quicker to paint by indices
             layers = {role: self.problem.map.indices(states) for role, states in layers.items()}
         result.trace = None
-        return Run(result, layers, trouble)
+        return WeightedRun(result, layers, trouble)
 
     def title(self, weight: float) -> str:
         if self.own:
@@ -148,47 +175,7 @@ class Sweep:
         return words
 
 
-class WeightExplorer(View):
-    """Each part is a figure of its own, so that the page can rearrange them."""
-
-    def __init__(self, sweep: Sweep, weight: float) -> None:
-        self.sweep, self.weight = sweep, WeightControl(sweep.runs, weight)
-        self._canvases = [Canvas() for _ in range(3)]
-        self._live = Scene(sweep, *self._canvases)
-        self._parts = [widgets.HTML(layout=_column()) for _ in range(4)]
-        rows = widgets.VBox([widgets.HBox(self._parts[:2]), widgets.HBox(self._parts[2:])])
-        children = [self.weight.widget, rows.add_class("aisearch-weights")]
-        super().__init__(children, figure=self._one_figure)
-        self.weight.connect(self, sweep.add)
-        self.watch(self._show, self.weight.slider)
-
-    def _show(self) -> None:
-        weight = self.weight.slider.value
-        self._live.show(weight)
-        words = stats(self.sweep.numbers(weight)) + paragraph(self.sweep.verdict(weight))
-        pieces = [*(canvas.svg() for canvas in self._canvases), words + SHORT_SCREENS]
-        for part, html in zip(self._parts, pieces, strict=True):
-            part.value = html
-
-    @cached_property
-    def _still_parts(self) -> tuple[Canvas, "Scene", Axes]:
-        canvas = Canvas()
-        scene = Scene(self.sweep, canvas, canvas, canvas)
-        return canvas, scene, canvas.panel(PANEL, STATS_ROW)
-
-    def _one_figure(self) -> Canvas:
-        (canvas, scene, headline), weight = self._still_parts, self.weight.slider.value
-        scene.show(weight)
-        show_stats(headline, self.sweep.numbers(weight))
-        canvas.say(self.sweep.verdict(weight))
-        return canvas
-
-
-def _column() -> dict[str, str]:
-    return {"flex": f"0 1 {PANEL + 16}px", "min_width": "0", "margin": "4px 6px 0 0"}
-
-
-class Scene:
+class WeightScene:
     """A*, the chosen search and the curve, on three canvases or all on one."""
 
     def __init__(self, sweep: Sweep, left: Canvas, right: Canvas, below: Canvas) -> None:
@@ -254,7 +241,7 @@ class RunPanel:
         (self._line,) = self.ax.plot([], [], color=LINE["path"], linewidth=2.5)
         self.ax.autoscale_view()
 
-    def show(self, title: str, run: Run) -> None:
+    def show(self, title: str, run: WeightedRun) -> None:
         result = run.result
         ending = "unfinished" if run.trouble else "no path"
         ending = f"cost {cost_text(result.cost)}" if result else ending
@@ -264,7 +251,7 @@ class RunPanel:
         else:
             self._line.set_data(range(len(result.path)), self._heights(run))
 
-    def _heights(self, run: Run) -> list[float]:
+    def _heights(self, run: WeightedRun) -> list[float]:
         return [float(self.sweep.h(state)) for state in run.result.path]
 
 
