@@ -6,7 +6,7 @@ import networkx as nx
 import pytest
 from shown import words
 
-from aisearch import GridMap, astar, examples, ida_star, views
+from aisearch import GridMap, astar, breadth_first, depth_first, examples, ida_star, views
 
 
 def scores(race):
@@ -49,6 +49,14 @@ def test_the_race_follows_the_walls():
     assert scores(race) == [f"{6 * rows} expanded no path cost"] * 3
 
 
+def test_a_wall_built_during_play_lets_the_race_play_on():
+    race = views.race()
+    race.player.play.playing, race.control("Step").value = True, 20
+    race.walls[3].value = True
+    assert race.player.play.playing and race.control("Step").value == 20
+    assert race.player.play.max == race.control("Step").max == 184
+
+
 def test_a_wall_that_changes_no_search_is_still_drawn():
     race = views.race(examples.maze("race"), astar)
     score, before = finish(race), race.html()
@@ -75,7 +83,7 @@ def test_a_students_search_runs_on_the_edited_walls():
     assert "layer_by_layer" in words(race.html())
 
 
-@pytest.mark.parametrize("search", [astar, ida_star])
+@pytest.mark.parametrize("search", [breadth_first, depth_first, ida_star])
 def test_a_lane_ends_on_its_searchs_own_counts(search):
     route = GridMap([[1, 0, 1], [1, 0, 1], [1, 1, 1]], 4).route((0, 0), (0, 2))
     result = search(route)

@@ -108,7 +108,7 @@ def test_every_line_of_the_proof_holds_under_any_admissible_h(seed):
     route = GraphMap(graph).route(0, 8)
     truth = cost_to_go(route)
     h = {state: int(rng.integers(cost + 1)) for state, cost in truth.items()}
-    frames = proof_frames(astar(route, h, trace=True).trace, uniform_cost(route))
+    frames = proof_frames(astar(route, h, trace=True).trace, uniform_cost(route, trace=True))
     assert all(holds for frame in frames for holds, _, _ in frame.lines)
     assert all(frame.n.g + truth[frame.n.state] == truth[0] for frame in frames[:-1])
 
@@ -136,7 +136,7 @@ def test_dropping_rules_plays_solutions_of_the_right_length():
     assert "12 Manhattan 8 Gaschnig 6 misplaced tiles" in words(view.html())
     view.control("Move").value = 1
     assert "After move 1" in words(view.html())
-    assert "6 moves adjacent, blank dropped" in words(view.html())
+    assert "6 cost adjacent, blank dropped" in words(view.html())
 
 
 @pytest.mark.parametrize(

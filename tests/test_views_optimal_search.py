@@ -54,9 +54,9 @@ def test_a_climb_is_told_step_by_step():
     for step in range(slider.max + 1):
         slider.value = step
         told.append(shown(view))
-    assert "starts here, at F = 5" in told[0]
-    assert "Moving vertex 2 and vertex 12 helps most: it takes F from 5 to 2" in told[1]
-    assert "ends at F = 2" in told[-1]
+    assert "starts at 000000111111 (F = 5)" in told[0]
+    assert "Moving vertex 2 and vertex 12 helps most, and gives 010000111110 (F = 2)" in told[1]
+    assert "ends at 010000111110 (F = 2)" in told[-1]
 
 
 @pytest.mark.parametrize("name", ["flip_bits", "replay_partition"])

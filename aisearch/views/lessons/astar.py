@@ -6,20 +6,21 @@ from typing import Any
 import ipywidgets as widgets
 import numpy as np
 
-from aisearch import examples
 from aisearch.domains.grids import GridMap, GridRoute
+from aisearch.examples import maze
 from aisearch.search.best_first import astar, greedy, uniform_cost
 from aisearch.search.result import NO_PATH
 from aisearch.search.wording import number_text
 from aisearch.views.display import View
 from aisearch.views.draw.canvas import WIDTH, Canvas, entitle, wipe
 from aisearch.views.draw.palette import FAINT, LINE, PAPER
-from aisearch.views.draw.routes import ENDS, SEARCHED, route_drawing
+from aisearch.views.draw.routes import ENDS, SEARCHED, show_result
 from aisearch.views.lessons.readouts import STATS_ROW, show_stats
 from aisearch.views.markup import titled
 from aisearch.views.steps.player import Player
-from aisearch.views.steps.replay import trace_of
-from aisearch.watching import WatchedTrace, watch
+from aisearch.views.steps.replay import Replay, trace_of
+from aisearch.views.steps.scenes import Scene
+from aisearch.watching import watch
 
 Search = Callable[..., Any]
 
@@ -51,9 +52,9 @@ def race(route: GridRoute | None = None, *searches: Search) -> View:
 
     They are uniform cost, greedy and A*, unless you name others. Your own are taken too.
 
-    >>> view = race(examples.maze("cup"), greedy, astar)
+    >>> view = race(maze("cup"), greedy, astar)
     """
-    route = examples.maze("race") if route is None else route
+    route = maze("race") if route is None else route
     if not isinstance(route, GridRoute) or route.map.free.size > MOST_CELLS:
         raise ValueError(f"race takes a route on a grid of at most {MOST_CELLS:,} cells.")
     if len(searches) > MOST_LANES:
@@ -61,7 +62,7 @@ def race(route: GridRoute | None = None, *searches: Search) -> View:
     return Race(route, searches or list(RUNNERS))
 
 
-class Lane:
+class Runner:
     """One search's grid and score."""
 
     def __init__(self, canvas: Canvas, search: Search, width: float) -> None:
@@ -70,40 +71,30 @@ class Lane:
 
     def run(self, route: GridRoute) -> None:
         # The limits keep a student's endless loop from holding up a click.
-        result = watch(self.search, route, max_expanded=5 * MOST_CELLS, timeout=2)
-        trace = trace_of(result)
-        self.result, self.watched = result, isinstance(trace, WatchedTrace)
-        self.fault = getattr(trace, "fault", "" if result.reason == NO_PATH else result.reason)
-        kinds = ("expand", "duplicate") if self.watched else ("expand",)
-        self.expansions = [step for step in trace.steps if step.kind in kinds]
+        self.result = result = watch(self.search, route, max_expanded=5 * MOST_CELLS, timeout=2)
+        self.replay = Replay(trace_of(result))
+        self.fault = getattr(result.trace, "fault", result.reason.removeprefix(NO_PATH))
         wipe(self.ax)
         entitle(self.ax, RUNNERS.get(self.search, result.algorithm))
-        self.drawing = route_drawing(self.ax, route)
+        self.scene = Scene(self.ax, self.replay)
 
-    def show(self, time: int) -> None:
-        done, result = self.expansions[:time], self.result
-        layers = {
-            "frontier": [node.state for step in done for node in step.generated],
-            "expanded": [step.node.state for step in done],
-        }
-        if time > len(self.expansions):
-            path = result.path
-            failure = "failed" if self.fault else "no path"
-            cost = number_text(round(result.cost, 1)) if result else failure
+    def show(self, step: int) -> None:
+        result, steps = self.result, self.replay.steps
+        if step < self.replay.last:
+            self.scene.show(step)
+            expanded, cost = sum(done.kind == "expand" for done in steps[: step + 1]), "…"
         else:
-            layers["current"], cost = layers["expanded"][-1:], "…"
-            # Which path a student's search has in mind cannot be seen until it returns one.
-            lineage = done[-1].node.lineage() if done and not self.watched else []
-            path = [node.state for node in lineage]
-        self.drawing.show(layers, path)
-        show_stats(self.score, {"expanded": f"{len(done):,}", "cost": cost})
+            show_result(self.scene.drawing, result)  # type: ignore[arg-type]
+            expanded, failure = result.expanded, "failed" if self.fault else "no path"
+            cost = number_text(round(result.cost, 1)) if result else failure
+        show_stats(self.score, {"expanded": f"{expanded:,}", "cost": cost})
 
 
 class Race(View):
     def __init__(self, route: GridRoute, searches: Sequence[Search]) -> None:
         self.route, self.canvas, self.picture = route, Canvas(), widgets.HTML()
         width = min(360, WIDTH // len(searches) - 14)
-        self.lanes = [Lane(self.canvas, search, width) for search in searches]
+        self.lanes = [Runner(self.canvas, search, width) for search in searches]
         self.canvas.key(ENDS | {"current": "current"} | SEARCHED | {"path": "path"})
         self.player = Player(0, "Step", interval=90)
         advice = widgets.HTML(titled("Click a cell to build or clear a wall", WALL_STYLE))
@@ -138,8 +129,13 @@ class Race(View):
         for lane in self.lanes:
             lane.run(route)
         self.canvas.say(" ".join(lane.fault for lane in self.lanes if lane.fault))
-        last, before = max(len(lane.expansions) for lane in self.lanes) + 1, self.player.value
-        self.player.reset(last, last if self.picture.value else 0)  # only an edit shows the finish
+        last, before = max(lane.replay.last for lane in self.lanes), self.player.value
+        play = self.player.play
+        if getattr(play, "playing" if play.has_trait("playing") else "_playing"):
+            # It plays on. Steps that are on their way from the browser would undo a jump.
+            play.max = self.player.slider.max = last
+        else:
+            self.player.reset(last, last if self.picture.value else 0)  # an edit shows the finish
         if self.player.value == before:  # a slider that moved has drawn its frame
             self._show()
 

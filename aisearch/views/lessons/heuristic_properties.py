@@ -88,7 +88,7 @@ def cheapest_on_small_graph(route: Any) -> Result:
     """The optimal solution of a route that can be drawn with its labels."""
     if not is_labelled(route):
         raise ValueError(f"This view needs a route on a graph of at most {MOST_NODES} nodes.")
-    best = uniform_cost(route)
+    best = uniform_cost(route, trace=True)
     if not best.solved:
         raise ValueError(NO_PATH)
     return best
@@ -150,8 +150,7 @@ def drop_rules(puzzle: SlidingPuzzle) -> View:
             boards[:] = map(relaxed.piles, astar(relaxed).path)
         else:
             boards[:] = [[[number] * (number > 0) for number in state] for state in real.path]
-        rules = {"moves": len(boards) - 1, "dropped": ", ".join(dropped) or "nothing"}
-        show_stats(cost, rules)
+        show_stats(cost, {"cost": len(boards) - 1, "dropped": ", ".join(dropped) or "nothing"})
         player.reset(len(boards) - 1)
         update()
 

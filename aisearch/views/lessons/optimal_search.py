@@ -16,7 +16,9 @@ from aisearch.views.draw.palette import FILL, INK, SERIES
 from aisearch.views.draw.routes import partition_keys, show_partition
 from aisearch.views.lessons.readouts import STATS_ROW, show_stats
 from aisearch.views.markup import shorten
+from aisearch.views.steps.narration import narrate
 from aisearch.views.steps.player import Player
+from aisearch.views.steps.replay import Replay
 from aisearch.watching import WatchedTrace
 
 
@@ -79,7 +81,7 @@ def replay_partition(result: Result) -> View:
         raise ValueError("replay_partition takes a search on a GraphPartition, with trace=True.")
     if isinstance(result.trace, WatchedTrace):
         raise ValueError("Your own search's bounds cannot be seen. Replay it with step_through.")
-    problem, steps = result.problem, result.trace.steps
+    problem, steps, replay = result.problem, result.trace.steps, Replay(result.trace)
     picture, climbing = SplitPicture(problem), result.trace.style == "climbing"
     player = Player(len(steps) - climbing)  # branch and bound has one more frame, to conclude
 
@@ -92,7 +94,7 @@ def replay_partition(result: Result) -> View:
             return f"{words}: F = {result.value}.", result.state, tally
         step = steps[number]
         if climbing:
-            return _climb_sentence(problem, step), step.node.state, {}
+            return narrate(replay, number), step.node.state, {}
         best = step.node.f if step.kind == "goal" else step.bound
         tally = {
             "best F so far": "none" if best in (None, math.inf) else number_text(best or 0),
@@ -102,26 +104,12 @@ def replay_partition(result: Result) -> View:
 
     def show() -> None:
         words, state, tally = frame(player.value)
-        picture.canvas.say(words)
+        picture.canvas.say(words, lines=2 if climbing else 1)
         picture.show(state, tally)
 
     view = View([player.widget, picture.widget], figure=lambda: picture.canvas)
     view.watch(show, player.slider)
     return view
-
-
-def _climb_sentence(problem: GraphPartition, step: Step) -> str:
-    value = number_text(step.node.f)
-    if step.kind == "start":
-        return f"A climb starts here, at F = {value}."
-    best = min(step.generated, key=lambda node: node.f, default=step.node)
-    if step.kind == "stuck":
-        return f"The climb ends at F = {value}, a local minimum."
-    if best.f >= step.node.f:
-        return f"The best neighbour has F = {number_text(best.f)}, which is no lower than {value}."
-    changes = zip(problem.vertices, step.node.state, best.state, strict=True)
-    moved = " and ".join(f"vertex {vertex}" for vertex, old, new in changes if old != new)
-    return f"Moving {moved} helps most: it takes F from {value} to {number_text(best.f)}."
 
 
 def _bound_sentence(problem: GraphPartition, step: Step) -> str:

@@ -19,8 +19,9 @@ from aisearch.views.lessons.heuristic_properties import cheapest_on_small_graph
 from aisearch.views.lessons.readouts import TABLE_ROW, Verdict, show_table, show_verdicts
 from aisearch.views.markup import shorten
 from aisearch.views.steps.player import Player
+from aisearch.views.steps.replay import trace_of
 
-SHOWN_NODES = 7
+SHOWN_NODES = 8
 KEYS = {
     "path": "a cheapest path, to A",
     "current": "n",
@@ -59,7 +60,7 @@ def optimality_proof(route: Any, h: HeuristicLike = None) -> View:
     player, canvas, picture = Player(0, interval=1800), Canvas(), widgets.HTML()
     drawing = NetworkDrawing.of(canvas.panel(540, 440), route)
     table = canvas.panel(340, SHOWN_NODES * TABLE_ROW)
-    lines = canvas.panel(340, 270, "The proof", under=table)
+    lines = canvas.panel(340, 262, "The proof", under=table)
     canvas.key(KEYS)
     trace: Any = None
     frames: list[Frame] = []
@@ -123,10 +124,7 @@ def _ancestor_of_best(trace: Trace, step: int, best: Result) -> TraceNode:
 
     There always is one: the first state of that path not yet expanded at its least cost.
     """
-    least, g = {best.path[0]: 0.0}, 0.0
-    for state, child in pairwise(best.path):
-        g += min(cost for _, other, cost in trace.problem.successors(state) if other == child)
-        least[child] = g
+    least = {node.state: node.g for node in trace_of(best).steps[-1].node.lineage()}
     waiting = [node for node in trace.frontier(step) if node.state in least]
     return min(waiting, key=lambda node: cheaper(least[node.state], node.g))
 
@@ -170,8 +168,7 @@ def _show_frontier(
     notes = {node.state: f"f={number_text(node.f)}" for node in frontier}
     drawing.show(layers, best.path, notes, {"bad": detour})
 
-    others = [node for node in frontier if node not in marked][: SHOWN_NODES - len(marked)]
-    shown = [node for node in frontier if node in marked or node in others]
+    shown = [node for at, node in enumerate(frontier) if at < SHOWN_NODES - 2 or node in marked]
     letters = {frame.n: " (n)", frame.rival: " (B)"}
     rows = [
         (
