@@ -19,7 +19,10 @@ from aisearch import (
     dominates,
     examples,
 )
-from aisearch.views.draw.counterexamples import draw_report
+
+
+def drawn(report):
+    return "".join(part.html for part in report.draw(report))
 
 
 def field():
@@ -31,10 +34,10 @@ def field():
 def test_a_plain_audit_is_drawn_and_loads_matplotlib_only_then():
     code = (
         "import sys; from aisearch import audit, examples; report = audit(examples.overestimate());"
-        "print('matplotlib' in sys.modules, report._repr_html_().count('<img'))"
+        "print('matplotlib' in sys.modules, len(report.draw(report)))"
     )
     run = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
-    assert run.stdout.split() == ["False", "2"]
+    assert run.stdout.split() == ["False", "5"]
 
 
 @pytest.mark.parametrize(
@@ -45,17 +48,17 @@ def test_each_failure_is_drawn_with_its_numbers(problem, excess):
     truth = cost_to_go(problem)
     h = truth | {problem.initial: truth[problem.initial] + excess}
     report = audit(problem, h)
-    html = draw_report(report).html
+    html = drawn(report)
     assert html.count("<svg") == 2 and "cost + next h" in html
     for failure in (report.overestimates[0], report.inconsistencies[0]):
         assert failure.describe(problem) in words(html)
     assert not re.search(r'="(nan|inf)', html)
-    assert "✗ h1 dominates h2: no" in words(draw_report(dominates(problem, h, truth)).html)
+    assert "✗ h1 dominates h2: no" in words(drawn(dominates(problem, h, truth)))
 
 
 def test_names_stay_text():
     name = "<b>$x$</b>"
     route = GraphMap(nx.DiGraph([(name, "G", {"weight": 1})])).route(name, "G", {name: 5, "G": 0})
-    html = draw_report(audit(route)).html
+    html = drawn(audit(route))
     assert name not in html
     assert name in words(html)

@@ -90,12 +90,12 @@ class Finding(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Report:
+class SpaceReport:
     """What was found in a state space. A verdict is None if only a part could be checked."""
 
     problem: Any
     space: StateSpace
-    draw: Callable[[Any], Any] | None = field(default=None, kw_only=True)  # a view of it
+    draw: Callable[[Any], Any] | None = field(default=None, kw_only=True)  # it, as pictures
 
     @property
     def exhaustive(self) -> bool:
@@ -133,12 +133,14 @@ class Report:
     def __str__(self) -> str:
         return repr(self).translate(PLAIN_SIGNS)
 
-    def _repr_html_(self) -> str | None:
-        return self.draw(self)._repr_html_() if self.draw else None
+    def _ipython_display_(self) -> None:
+        from IPython.display import display
+
+        display(*self.draw(self)) if self.draw else print(self)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Audit(Report):
+class Audit(SpaceReport):
     """How one heuristic stands to the true cost-to-go. Failures nearest a goal come first."""
 
     name: str
@@ -195,7 +197,7 @@ class Audit(Report):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Dominance(Report):
+class Dominance(SpaceReport):
     """How h2 stands to h1, with witnesses both ways. It is true if h2 is proved to dominate."""
 
     names: tuple[str, str]

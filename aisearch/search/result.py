@@ -2,12 +2,11 @@
 
 import math
 from dataclasses import dataclass, field
-from html import escape
 from typing import Any, NamedTuple
 
 from aisearch.search.problem import Action, Node, State
 from aisearch.search.trace import Trace
-from aisearch.search.wording import PLAIN_SIGNS, counted, label, number_text
+from aisearch.search.wording import PLAIN_SIGNS, counted, html_table, label, number_text
 
 NO_PATH = "No path leads from the start to a goal."
 SHOWN_STATES = 12
@@ -63,13 +62,7 @@ class Result:
         return repr(self).translate(PLAIN_SIGNS)
 
     def _repr_html_(self) -> str:
-        left = 'style="text-align:left"'
-        rows = "".join(
-            f"<tr><th {left}>{name}</th><td {left}>{escape(text)}</td></tr>"
-            for name, text in [("search", self.algorithm), *self._rows()]
-        )
-        # The classes keep MathJax away from names that hold a dollar sign.
-        return f'<table class="tex2jax_ignore mathjax_ignore">{rows}</table>'
+        return html_table({"search": self.algorithm, **dict(self._rows())})
 
     def _rows(self) -> list[tuple[str, str]]:
         rows = [] if self.solved else [("not solved", self.reason)]

@@ -5,6 +5,7 @@ import heapq
 import math
 import unicodedata
 from collections.abc import Iterable
+from html import escape
 from typing import Any
 
 from aisearch.search.problem import State
@@ -51,6 +52,18 @@ def label(problem: Any, state: State) -> str:
     """The name that people read for a state."""
     namer = getattr(problem, "label", None)
     return str(namer(state) if callable(namer) else state)
+
+
+def html_table(facts: dict[str, str]) -> str:
+    """Labels beside their texts, which stay text and keep their lines."""
+    cell = '<{0} style="text-align:left"><span style="white-space:{1}">{2}</span></{0}>'.format
+    rows = "".join(
+        f"<tr>{cell('th', 'nowrap', escape(name))}"
+        f"{cell('td', 'pre-wrap', '<br>'.join(map(escape, text.splitlines())))}</tr>"
+        for name, text in facts.items()
+    )
+    looks = 'class="tex2jax_ignore mathjax_ignore" style="margin:0;table-layout:auto"'
+    return f"<table {looks}>{rows}</table>" if rows else ""
 
 
 def did_you_mean(name: Any, known: Iterable[Any]) -> str:

@@ -26,6 +26,6 @@ def dominates(
 
 
 def _draw(report: Any) -> Any:
-    from aisearch.views.draw.counterexamples import draw_report  # a script never loads matplotlib
+    from aisearch.views.draw.counterexamples import report_parts  # a script never loads matplotlib
 
-    return draw_report(report)
+    return report_parts(report)

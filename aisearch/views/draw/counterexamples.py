@@ -9,7 +9,7 @@ from aisearch.heuristics.reports import (
     ANSWERS,
     Inconsistency,
     Overestimate,
-    Report,
+    SpaceReport,
     Witness,
     told_apart,
 )
@@ -28,12 +28,7 @@ Bar = tuple[str, list[tuple[float, str, str]]]  # a name, and pieces: (length, w
 BAR_LENGTH, TILE = 190, 32
 
 
-def draw_report(report: Report) -> Picture:
-    """The whole report as HTML."""
-    return Picture("".join(part.html for part in report_parts(report)))
-
-
-def report_parts(report: Report) -> list[Picture]:
+def report_parts(report: SpaceReport) -> list[Picture]:
     """Each verdict, and under a failure its smallest counterexample: words and figures in turn."""
     parts, names = [], getattr(report, "names", ("h2", "h1"))
     html = f'<div style="font-size:16px;font-weight:bold">{plain(report.heading())}</div>'
