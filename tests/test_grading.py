@@ -23,7 +23,7 @@ from aisearch.exercises.grading.files import File
 from aisearch.exercises.grading.gradebook import Gradebook
 from aisearch.exercises.grading.lessons import Lesson
 from aisearch.exercises.grading.marking import Outcome
-from aisearch.exercises.grading.rows import Graded, Row, note_identical_answers
+from aisearch.exercises.grading.rows import Graded, StudentRow, note_identical_answers
 from aisearch.exercises.grading.students import Student
 from aisearch.exercises.grading.supervising import WORKER
 
@@ -262,6 +262,28 @@ def test_a_class_of_the_last_release_with_one_wrong_lesson_goes_back_to_moodle(t
     assert pages == [rows[name]["page"] for name in ("An", "Bo", "Cy")]
 
 
+def test_a_homework_is_marked_by_who_handed_it_in(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("class.csv").write_text("name,id\nLê An,2021\nBo,2022\nCy,2023\n", encoding="utf-8")
+    for step in (["new", "hw1"], ["release", "hw1", "--roster", "class.csv"]):
+        subprocess.run([*COMMAND, "homework", *step], check=True)
+    (handout,) = Path("hw1/handout").glob("*2021/homework.ipynb")
+    notebook = json.loads(handout.read_bytes())
+    notebook["cells"] += json.loads(Path("hw1/homework.ipynb").read_bytes())["cells"]
+    Path("class").mkdir()
+    for name in ("anle_1041_88201", "bo_1042_88202"):
+        Path("class", f"{name}_homework.ipynb").write_text(json.dumps(notebook))
+    confinement = [] if has_sandbox() else ["--no-sandbox"]
+    subprocess.run([*COMMAND, "grade", "class", "--homework", "hw1", *confinement], check=True)
+    bo, cy, an = read(tmp_path / "grades.csv")
+    assert [row["id"] for row in (an, bo, cy)] == ["2021", "2022", "2023"]
+    assert float(an["total"]) > 0 and an["my_astar"] == bo["my_astar"] == "4"
+    assert "issued to Lê An" in bo["notes"] and "issued" not in an["notes"]
+    assert "my_astar is identical to that of Bo" in an["notes"]
+    assert cy["total"] == "0" and "No notebook" in cy["notes"]
+    assert "Lê An" not in (tmp_path / bo["feedback"]).read_text(encoding="utf-8")
+
+
 def test_a_typo_in_a_judge_stops_the_run_and_names_the_line(tmp_path):
     hand_in(tmp_path, {"an.ipynb": [DOUBLE, HALF]})
     (tmp_path / "private" / "homework.py").write_text(EXERCISES.replace("2 * number:", "numbr:"))
@@ -281,7 +303,7 @@ def test_identical_functions_are_noted_for_the_teacher_alone():
         DOUBLE,
         DOUBLE,
     ]
-    rows = [Row(Student(name)) for name in "ABCDE"]
+    rows = [StudentRow(Student(name)) for name in "ABCDE"]
     for row, code in zip(rows, codes, strict=True):
         row.add(Graded(File(("a.ipynb",), (code,)), lesson, Outcome()))
     note_identical_answers(rows, lesson)
@@ -293,7 +315,7 @@ def test_identical_functions_are_noted_for_the_teacher_alone():
 def test_a_full_disk_keeps_the_earlier_gradebook_and_blocks_no_later_run(tmp_path, monkeypatch):
     book = Gradebook(tmp_path / "grades.csv")
     book.prepare()
-    book.write([Row(Student("An"))], [], None, "")
+    book.write([StudentRow(Student("An"))], [], None, "")
 
     def everything():
         return {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()}
@@ -310,19 +332,24 @@ def test_a_full_disk_keeps_the_earlier_gradebook_and_blocks_no_later_run(tmp_pat
 
         with monkeypatch.context() as patch, pytest.raises(OSError, match="No space"):
             patch.setattr(Path, "write_bytes", fill_up)
-            book.write([Row(Student("Bo"))], [], None, "")
+            book.write([StudentRow(Student("Bo"))], [], None, "")
         assert everything() == before
-    book.write([Row(Student("Bo"))], [], None, "")
+    book.write([StudentRow(Student("Bo"))], [], None, "")
     assert [row["student"] for row in read(book.grades)] == ["Bo"]
 
 
 def test_only_its_own_files_are_overwritten(tmp_path):
     book = Gradebook(tmp_path / "grades.csv")
     book.prepare()
-    book.write([Row(Student("An")), Row(Student("an")), Row(Student("../x;=1\n"))], [], None, "")
+    book.write(
+        [StudentRow(Student("An")), StudentRow(Student("an")), StudentRow(Student("../x;=1\n"))],
+        [],
+        None,
+        "",
+    )
     assert [row["student"] for row in read(book.grades)] == ["An", "an", "../x;'=1 "]
     assert len({path.name.lower() for path in book.feedback.glob("*.html")}) == 3
-    book.write([Row(Student("Bo"))], [], None, "")
+    book.write([StudentRow(Student("Bo"))], [], None, "")
     assert [path.name for path in book.feedback.glob("*.html")] == ["Bo_feedback.html"]
 
     book.grades.write_text("marks raised after an appeal")

@@ -262,6 +262,7 @@ def test_two_people_never_share_a_row(layouts, wrapper, data):
         ("an_03_astar 03_astar_an", ["an_03_astar.ipynb", "03_astar_an.ipynb"]),
         ("20210001_1048_88218_a", ["20210001"]),
         ("team_3_1047_88217_a", ["team_3"]),
+        ("an_11_assignsubmission_file_a_3_101_x an_11_assignsubmission_file_a_3_102_x", ["an"] * 2),
     ],
 )
 def test_names_that_only_look_alike(paths, expected):

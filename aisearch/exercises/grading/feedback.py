@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from html import escape
 
 from aisearch.exercises.grading.lessons import Lesson
-from aisearch.exercises.grading.rows import Graded, Row
+from aisearch.exercises.grading.rows import Graded, StudentRow
 
 MAX_LISTED = 20  # notes, and cells with errors
 PAGE = """<!DOCTYPE html>
@@ -30,7 +30,7 @@ PAGE = """<!DOCTYPE html>
 """
 
 
-def feedback_page(row: Row, lessons: Sequence[Lesson]) -> str:
+def feedback_page(row: StudentRow, lessons: Sequence[Lesson]) -> str:
     parts = [f"<p>{escape(note)}</p>" for note in row.notes[:MAX_LISTED]]
     for lesson in lessons:
         parts.append(f"<h2>{escape(lesson.name)}</h2>")

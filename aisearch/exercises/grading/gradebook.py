@@ -13,7 +13,7 @@ from typing import Any
 from aisearch.exercises.grading.feedback import feedback_page
 from aisearch.exercises.grading.lessons import Lesson
 from aisearch.exercises.grading.roster import Roster
-from aisearch.exercises.grading.rows import Row
+from aisearch.exercises.grading.rows import StudentRow
 from aisearch.exercises.grading.uploads import feedback_zip, filled_in
 from aisearch.exercises.mistake import UNATTEMPTED
 
@@ -59,7 +59,11 @@ class Gradebook:
         (self.feedback / LEDGER).touch()
 
     def write(
-        self, rows: Sequence[Row], lessons: Sequence[Lesson], roster: Roster | None, title: str
+        self,
+        rows: Sequence[StudentRow],
+        lessons: Sequence[Lesson],
+        roster: Roster | None,
+        title: str,
     ) -> list[Path]:
         """Returns what it wrote, but for the pages."""
         paths = [self.feedback / name for name in _page_names(rows)]
@@ -99,7 +103,7 @@ class Gradebook:
                 Path(staging, str(number)).replace(path)
 
 
-def commonest(rows: Iterable[Row]) -> list[tuple[str, str, int]]:
+def commonest(rows: Iterable[StudentRow]) -> list[tuple[str, str, int]]:
     """How many students made each mistake in each exercise: commonest first, blanks last."""
     counts = Counter(
         (exercise.name, one_line(mistake))
@@ -117,7 +121,9 @@ def one_line(text: str) -> str:
     return CONTROL.sub(" ", text[:MAX_FIELD]).encode(errors="replace").decode()
 
 
-def _table(rows: Sequence[Row], lessons: Sequence[Lesson], pages: list[Path]) -> Iterator[list]:
+def _table(
+    rows: Sequence[StudentRow], lessons: Sequence[Lesson], pages: list[Path]
+) -> Iterator[list]:
     columns = [(lesson, exercise) for lesson in lessons for exercise in lesson.exercises]
     names = [exercise.name for _, exercise in columns]
     yield ["student", "id", *names, "total", "out_of", "late", "notes", "files", "feedback"]
@@ -136,7 +142,7 @@ def _table(rows: Sequence[Row], lessons: Sequence[Lesson], pages: list[Path]) ->
         ]
 
 
-def _participant(row: Row, roster: Roster | None) -> str:
+def _participant(row: StudentRow, roster: Roster | None) -> str:
     """The student's number in Moodle, if they handed anything in and it is known."""
     if roster and roster.system == "moodle":
         return row.person.id if row.person and row.student.files else ""
@@ -152,7 +158,7 @@ def _cells(line: Sequence[str | float]) -> list[str]:
     return [FORMULA.sub(r"\1'", one_line(x)) if isinstance(x, str) else f"{x:g}" for x in line]
 
 
-def _page_names(rows: Iterable[Row]) -> Iterator[str]:
+def _page_names(rows: Iterable[StudentRow]) -> Iterator[str]:
     """Names that every file system takes, and that differ by more than case."""
     seen: Counter[str] = Counter()
     for row in rows:

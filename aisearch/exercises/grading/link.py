@@ -64,7 +64,7 @@ class Link(End):
 
     def send(self, *message: Any) -> None:
         printed, self.printed = self.printed, ""
-        with suppress(OSError):  # the next reading finds the end of the file
+        with suppress(OSError, ValueError):  # the next reading finds the end of the file
             self.sink.write(json.dumps([printed, *message]).encode() + b"\n")
             self.sink.flush()
 

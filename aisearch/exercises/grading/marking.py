@@ -5,14 +5,14 @@ import posixpath
 import re
 import sys
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
 from aisearch.exercises import host
-from aisearch.exercises.grading.link import Broken
+from aisearch.exercises.grading.link import Broken, Link
 from aisearch.exercises.grading.sandbox import Unconfined
 from aisearch.exercises.grading.supervising import Supervisor
 from aisearch.exercises.grading.values import is_library
@@ -21,7 +21,7 @@ from aisearch.exercises.mistake import UNATTEMPTED, Mistake
 from aisearch.exercises.registry import Exercise
 from aisearch.exercises.report import write_report
 from aisearch.exercises.verdicts import judge_answer
-from aisearch.search.guard import Runaway
+from aisearch.search.guard import Runaway, guarded
 
 START_SECONDS = 60
 TOTAL_LIMITS = 30  # a whole notebook gets the time of this many statements
@@ -78,10 +78,6 @@ class _GivenUp(Exception):
     pass
 
 
-class _Lost(Exception):
-    """The worker was ended in the midst of a step. A new one runs the other steps again."""
-
-
 @dataclass
 class _Marking:
     cells: Sequence[str]
@@ -91,14 +87,13 @@ class _Marking:
     conditions: Conditions
 
     def __post_init__(self) -> None:
-        self.supervisor: Any = None
         self.notebook: Any = None
         self.spent = 0.0
         self.cell_of: list[int] = []
         self.history: list[int] = []  # the statements that have run
         self.errors: dict[int, str] = {}
         self.mistakes: dict[str, Mistake | None] = {}
-        self.stopped: set[str] = set()  # exercises whose latest answer had to be stopped
+        self.stopped: dict[str, bool] = {}  # did the exercise's latest answer have to be stopped?
         self.checks: Counter[str] = Counter()
         self.notes: list[str] = []
 
@@ -127,10 +122,7 @@ class _Marking:
         return outcome
 
     def close(self) -> None:
-        if self.supervisor is not None:
-            self.supervisor.close()
-            self.spent += self.supervisor.spent + 1
-        self.supervisor = None
+        self.supervisor.close()
 
     def _start(self) -> None:
         given = self.conditions
@@ -150,42 +142,35 @@ class _Marking:
         except (Broken, Exception):
             raise _GivenUp(f"it could not be started. {self.supervisor.reason}") from None
 
-    def _step(self, work: Callable[[], Any], seconds: float) -> Any:
-        """What `work` gives, if the worker keeps to its limits and to the protocol."""
-        now = self.supervisor.spent if self.supervisor else 0
-        if self.spent + now > TOTAL_LIMITS * self.conditions.seconds:
+    def _begin(self, seconds: float) -> Link:
+        """Begin a step. If the last one cost us the worker, a new one runs the others again."""
+        link = self.supervisor.link
+        if self.spent + self.supervisor.spent > TOTAL_LIMITS * self.conditions.seconds:
             raise _GivenUp("it took too long in all.")
-        if self.supervisor is None:
-            self._start()
-        supervisor = self.supervisor
-        supervisor.allow(seconds)
-        try:
-            return work()
-        except Broken:
+        if link.broken or link.unanswered:
             self.close()
-            raise _Lost(supervisor.reason) from None
-        finally:
-            if supervisor.link.broken or supervisor.link.unanswered:
-                self.close()
+            self.spent += self.supervisor.spent + 1
+            self._start()
+        self.supervisor.allow(seconds)
+        return self.supervisor.link
 
     def _ask(self, method: str, argument: Any) -> Any:
         try:
             return getattr(self.notebook, method)(argument)
         except KeyboardInterrupt:
             raise
-        except BaseException:  # only tampering makes the worker's own code fail
-            raise self.supervisor.link.broken or Broken() from None
+        except BaseException:  # the worker has gone, or its own code has been tampered with
+            self.supervisor.link.broken = Broken()
+            return None
 
     def _run(self, number: int) -> bool:
         """Run a statement, and judge what it hands to `check`. Did it meet an unknown name?"""
-        try:
-            match self._step(lambda: self._ask("run", number), self.conditions.seconds):
-                case (str(error), list(handed)):
-                    self.history.append(number)
-                case _:
-                    raise _GivenUp("it tampered with the grader.")
-        except _Lost as loss:
-            error, handed = str(loss), []
+        self._begin(self.conditions.seconds)
+        match self._ask("run", number):
+            case (str(error), list(handed)):
+                self.history.append(number)
+            case _:
+                error, handed = self.supervisor.reason, []
         self.errors[number] = error
         for exercise in self.exercises:
             if exercise.name in handed:
@@ -199,16 +184,14 @@ class _Marking:
     def _judge_variable(self, exercise: Exercise) -> None:
         """The named variable, as the last cell leaves it, counts if it does better."""
         name = exercise.name
-        try:
-            state = self._step(lambda: self._ask("last_value", name), self.conditions.seconds)
-        except _Lost:
-            return
+        self._begin(self.conditions.seconds)
+        state = self._ask("last_value", name)
         if state == "missing":
             advice = f"Nothing called {exercise.variable} was defined when the notebook was run."
             self.mistakes.setdefault(name, Mistake("answer not defined", advice))
         elif state == "another exercise's":
             self.mistakes.setdefault(name, Mistake(UNATTEMPTED))
-        elif state == "new" or name not in self.stopped:
+        elif state == "new" or (state == "same" and not self.stopped.get(name)):
             mistake, checked = self._judge(exercise), name in self.mistakes
             if not checked or (mistake.score if mistake else 1) > self._score(name):
                 self.mistakes[name] = mistake
@@ -226,26 +209,17 @@ class _Marking:
             except Broken as broken:  # from here on, it is as if `check` had stopped the answer
                 raise broken.runaway or Runaway(UNFINISHED, self.supervisor.reason) from None
 
-        def work() -> Mistake | None:
-            link = self.supervisor.link
-            link.switch()
-            answer = self._ask("answer", exercise.name)
-            host.runner = partial(link.ask, "call")
-            try:
-                mistake = judge_answer(replace(exercise, judge=judge), answer, self.seed)
-            finally:
-                host.runner = operator.call
-            if link.broken and not mistake:
-                raise link.broken
-            link.switch()
-            return mistake
-
+        link = self._begin(2 * self.conditions.seconds)
+        link.switch()
+        answer, host.runner = self._ask("answer", exercise.name), partial(link.ask, "call")
         try:
-            mistake = self._step(work, 2 * self.conditions.seconds)
-        except _Lost as loss:
-            mistake = Mistake(UNFINISHED, str(loss))
-        (self.stopped.discard if self.supervisor else self.stopped.add)(exercise.name)
-        return mistake
+            judged = replace(exercise, judge=judge)
+            mistake = None if link.broken else judge_answer(judged, answer, self.seed)
+        finally:
+            host.runner = operator.call
+        link.switch()
+        self.stopped[exercise.name] = link.broken is not None
+        return mistake or (Mistake(UNFINISHED, self.supervisor.reason) if link.broken else None)
 
 
 def _shared_modules(files: dict[str, bytes], folder: str) -> list[str]:
@@ -263,7 +237,10 @@ def _mark(exercise: Exercise, mistake: Mistake | None) -> Mark:
         return Mark(1.0)
     if mistake.name == UNATTEMPTED:
         return Mark(0.0, UNATTEMPTED, "Not attempted.")
-    report = write_report(exercise, mistake, draw=True)
+    try:
+        report = guarded(partial(write_report, exercise, mistake, draw=True))
+    except (Exception, Broken):  # the instance may be the student's, and past drawing
+        report = write_report(exercise, mistake, draw=False)
     details = report.text.partition("\n")[2]  # the page has its own headline
     pictures = tuple(url for url in PICTURE.findall(report._repr_html_()) if len(url) < MAX_PICTURE)
     return Mark(report.score, mistake.name[:MAX_LINE], details[:MAX_TEXT], pictures)

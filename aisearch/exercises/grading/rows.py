@@ -43,7 +43,7 @@ class Graded:
 
 
 @dataclass
-class Row:
+class StudentRow:
     student: Student
     person: Person | None = None  # on the roster
     graded: dict[Lesson, Graded] = field(default_factory=dict)  # the notebooks that count
@@ -72,13 +72,13 @@ class Row:
 
     def notebooks(self, kinds: dict[File, list[str]], lessons: Sequence[Lesson]) -> list[str]:
         """The paths of the different notebooks for `lessons`. Each of the rest gets a note."""
-        chosen: dict[tuple[str, ...], str] = {}
+        chosen: dict[tuple[str, tuple[str, ...]], str] = {}
         names = {lesson.name for lesson in lessons}
         for path, file in self.student.files.items():
             if file.fault:
                 self.notes.append(f"{file.path} cannot be read: {file.fault}.")
             elif file.cells is not None and names.intersection(kinds[file]):
-                chosen.setdefault(file.cells, path)
+                chosen.setdefault((path.rpartition("/")[0], file.cells), path)
             elif file.cells is not None:
                 what = f"lesson {kinds[file][0]}" if kinds[file] else "none of the lessons"
                 self.notes.append(f"{file.path} is {what}, and was not graded.")
@@ -90,7 +90,7 @@ class Row:
         return list(chosen.values())[:MAX_NOTEBOOKS]
 
 
-def note_identical_answers(rows: Sequence[Row], lesson: Lesson) -> None:
+def note_identical_answers(rows: Sequence[StudentRow], lesson: Lesson) -> None:
     """Functions that are the same but for comments and spacing. This is a fact, not a finding."""
     for exercise in lesson.exercises:
         authors = defaultdict(list)

@@ -23,7 +23,7 @@ from aisearch.exercises.grading.lessons import (
 )
 from aisearch.exercises.grading.marking import Conditions, Outcome, mark_notebook
 from aisearch.exercises.grading.roster import Person, Roster, read_roster
-from aisearch.exercises.grading.rows import Graded, Row, note_identical_answers
+from aisearch.exercises.grading.rows import Graded, StudentRow, note_identical_answers
 from aisearch.exercises.grading.sandbox import Bubblewrap, Unconfined
 from aisearch.exercises.grading.students import Student, find_students
 from aisearch.exercises.homework.folder import Released, load_homework
@@ -83,17 +83,17 @@ def grade(arguments: argparse.Namespace) -> int:
     return int(any(not graded.outcome.started for row in rows for graded in row.graded.values()))
 
 
-def _rows(students: list[Student], roster: Roster | None) -> list[Row]:
+def _rows(students: list[Student], roster: Roster | None) -> list[StudentRow]:
     if roster is None:
-        return [Row(student) for student in students]
+        return [StudentRow(student) for student in students]
     people = identify(students, roster)
     if not any(people):
         raise ValueError(f"Nobody who handed in work is on the roster; {students[0].name} is not.")
     rows = [
-        Row(student, person, remarks=[] if person else ["Not on the roster."])
+        StudentRow(student, person, remarks=[] if person else ["Not on the roster."])
         for student, person in zip(students, people, strict=True)
     ]
-    rows += [Row(Student(each.name), each) for each in roster.people if each not in people]
+    rows += [StudentRow(Student(each.name), each) for each in roster.people if each not in people]
     return sorted(rows, key=lambda row: (row.who.name.casefold(), row.who.id))
 
 
@@ -128,7 +128,7 @@ class _Marker:
 
 
 def _mark_class(
-    rows: list[Row],
+    rows: list[StudentRow],
     kinds: dict[File, list[str]],
     lessons: list[Lesson],
     homework: Released | None,
@@ -155,7 +155,7 @@ def _mark_class(
         note_identical_answers(rows, lessons[0])
 
 
-def _recipient(row: Row, file: File, homework: Released) -> str | None:
+def _recipient(row: StudentRow, file: File, homework: Released) -> str | None:
     """Whose questions the student is marked on. The notebook has no say in that."""
     try:
         key = homework.recipient(row.who.id, row.who.name)
@@ -166,7 +166,7 @@ def _recipient(row: Row, file: File, homework: Released) -> str | None:
     return key
 
 
-def _summarise(rows: list[Row], written: list[Path], seed: int) -> None:
+def _summarise(rows: list[StudentRow], written: list[Path], seed: int) -> None:
     lines = [f"Students: {len(rows)}. Seed: {seed}."]
     if mistakes := commonest(rows)[:SHOWN_MISTAKES]:
         lines += ["", "Commonest mistakes:"]

@@ -47,7 +47,8 @@ def find_students(
 ) -> list[Student]:
     """The owners of `files`, sorted by name. `told` is the teacher's word on the scheme."""
     found = {"moodle": _moodle(files), "blackboard": _blackboard(files), "canvas": _canvas(files)}
-    if told is None and not _is_canvas(found["canvas"]):
+    likeliest = max(found, key=lambda name: len(found[name]))
+    if told is None and not (likeliest == "canvas" and _is_canvas(found["canvas"])):
         del found["canvas"]
     fitting = [name for name in found if name == told or (not told and _fits(found[name], files))]
     system = max(fitting, key=lambda name: len(found[name]), default="")
