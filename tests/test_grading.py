@@ -44,7 +44,7 @@ def half(answer, rng):
 '''
 DOUBLE, HALF = "def double(x):\n    return 2 * x", "def half(x):\n    return x / 2"
 COMMAND = [sys.executable, "-c", "import sys; from aisearch.cli import main; sys.exit(main())"]
-OPTIONS = ["grade", "class", "-o", "grades.csv", "--exercises", "private", "-j", "2"]
+OPTIONS = ["grade", "class", "-o", "grades.csv", "--exercises", "private", "-j", "1"]
 NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
 SOURCES = sorted((NOTEBOOKS / "source").glob("*.md"))
 PATCHES = """
@@ -121,7 +121,7 @@ def test_a_class_unconfined(tmp_path):
         f"{DOUBLE}\n{HALF}"
     )
     (tmp_path / "class" / "Cut_5_assignsubmission_file_a.ipynb").write_text('{"cells": [')
-    rows = grade(tmp_path, "--no-sandbox")
+    rows = grade(tmp_path, "--no-sandbox", "-j", "2")
     assert points(rows) == {
         "'=1+1": (0, 0),
         "Cut": (0, 0),
@@ -153,12 +153,12 @@ def test_trouble_costs_only_what_it_touches(tmp_path, options):
         tmp_path,
         {
             "loops.ipynb": [DOUBLE + "\nwhile True: print(1)", "input()", HALF],
-            "dies.ipynb": [dies, "block = b'x' * 1_500_000_000\nimport time\ntime.sleep(2)", HALF],
+            "dies.ipynb": [dies, "block = b'x' * 600_000_000\nimport time\ntime.sleep(1)", HALF],
         },
     )
-    rows = grade(tmp_path, "--time-limit", "2", "--memory", "1", *options)
+    rows = grade(tmp_path, "--time-limit", "3", "--memory", "0.5", *options)
     assert points(rows) == {"loops": (2, 1), "dies": (0, 1)}
-    assert "stopped after 2 seconds" in rows["loops"]["page"]
+    assert "stopped after 3 seconds" in rows["loops"]["page"]
     assert "Python crashed" in rows["dies"]["notes"]
     assert "memory" in rows["dies"]["page"].lower()
 
@@ -214,7 +214,7 @@ def test_without_a_sandbox_it_refuses_and_names_the_ways_on(tmp_path, monkeypatc
 @pytest.mark.parametrize("options", [pytest.param([], marks=confined), ["--no-sandbox"]])
 def test_stopping_leaves_no_process(tmp_path, options):
     hand_in(tmp_path, {f"{n}.ipynb": [DOUBLE, "import time; time.sleep(99)"] for n in range(4)})
-    grader = psutil.Popen([*COMMAND, *OPTIONS, *options], cwd=tmp_path)
+    grader = psutil.Popen([*COMMAND, *OPTIONS, "-j", "2", *options], cwd=tmp_path)
     family = []
     while sum(WORKER in command_of(member)[:3] for member in family) < 2:
         assert grader.poll() is None

@@ -73,7 +73,7 @@ class End:
         kind: Any = type(value)
         if kind in ATOMS:
             return value
-        if kind is CONTAINERS.get(kind.__name__):
+        if kind in CONTAINERS.values():
             return [kind.__name__, *self._each(value)]
         if isinstance(value, StandIn):
             return ["yours", value._number]
