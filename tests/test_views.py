@@ -70,7 +70,9 @@ def test_a_view_is_a_live_widget_and_a_picture():
     bundle, _ = view._repr_mimebundle_()
     assert bundle[WIDGET_VIEW]["model_id"] == view.widget.model_id
     assert "image/png" in bundle and "text/html" not in bundle
-    assert view.control("Step").value == 0
+    assert view.control("Step").value == 0 and "only the start" in view.figure.svg()
+    view.control("Step").value = 6
+    assert bundle["image/png"] == views.Picture(view.figure)._repr_mimebundle_()[0]["image/png"]
 
 
 def test_an_error_in_a_callback_is_shown_and_raised_until_it_is_mended():

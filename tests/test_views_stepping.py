@@ -330,7 +330,7 @@ def test_a_deep_path_needs_no_recursion():
     route = GraphMap(nx.path_graph(3000)).route(0, 2999)
     view = views.step_through(astar(route, trace=True))
     assert "cost 2999" in at(view, 3000)
-    assert "from depth 2,995" in view.html()
+    assert "from depth 2,994" in view.html()
 
 
 @settings(max_examples=25)

@@ -123,8 +123,18 @@ class StepThrough(View):
             keys = keys | partition_keys(problem)
         canvas.key(keys, lines=["path", "bad"])
 
+    def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+        """A page with no kernel shows how the search ended: its first step is only a root."""
+        self._draw(self.replay.last)
+        bundle = super()._repr_mimebundle_()
+        self._draw(self.player.value)
+        return bundle
+
     def _show(self) -> None:
-        step = min(self.player.value, self.replay.last)
+        self._draw(min(self.player.value, self.replay.last))
+        self.out.value = self.canvas.svg()
+
+    def _draw(self, step: int) -> None:
         if self._shown == (self.canvas, step):
             return
         self._shown = self.canvas, step
@@ -136,4 +146,3 @@ class StepThrough(View):
             )
         self.sentence = narrate(self.replay, step)
         self.canvas.say(self.sentence, lines=2)
-        self.out.value = self.canvas.svg()
