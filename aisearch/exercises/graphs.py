@@ -2,7 +2,7 @@
 
 import math
 import random
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
@@ -156,14 +156,16 @@ class Digraph:
         cost, steps = self.cost(path), " → ".join([*path[:30], *"…" * (len(path) > 30)])
         return steps + (f", of cost {number_text(cost)}" if cost < math.inf else "")
 
-    def route(self, positions: dict[str, tuple[float, float]] | None = None) -> GraphRoute:
+    def route(self, positions: Mapping[str, tuple[float, float]] | None = None) -> GraphRoute:
         """The graph as a problem that the views can draw."""
         network = self.network.copy()
-        nx.set_node_attributes(network, positions or {}, "pos")
+        nx.set_node_attributes(network, dict(positions or {}), "pos")
         return GraphMap(network).route(self.initial, self.goals[0], self.h or None)
 
-    def instance(self, note: str = "") -> Instance:
-        """The graph in words and as a drawing."""
+    def instance(self, note: str = "", layout: str = "") -> Instance:
+        """The graph in words and as a drawing. A layout such as ".A/S.G" has its rows of states."""
+        rows = enumerate(layout.split("/"))
+        at = {state: (x, -0.8 * y) for y, row in rows for x, state in enumerate(row)}
         edges = ", ".join(f"{a}→{b} {number_text(cost)}" for a, b, cost in self.edges)
         values = ", ".join(f"{state} {number_text(value)}" for state, value in self.h.items())
         parts = [f"from {self.initial} to {' or '.join(self.goals[:3])}"]
@@ -171,7 +173,7 @@ class Digraph:
         if self.origin is None or len(self.edges) <= MOST_EDGES:
             parts += [f"edges {edges}", values and f"h: {values}"]
         text = "; ".join(filter(None, [*parts, note]))
-        return Instance(text, lambda: views.draw(self.origin or self.route()))
+        return Instance(text, lambda: views.draw(self.origin or self.route(at)))
 
 
 def random_tree(rng: random.Random, size: int) -> Digraph:

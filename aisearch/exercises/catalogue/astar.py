@@ -32,7 +32,9 @@ DETOURS = Digraph.parse("SA5 SB6 AE2 AG9 BC3 BE5 CA2 CD1 EG5", "S8 A4 B2 C2 D3 E
 SCENE = Digraph.parse("SA2 SC4 SF4 AB3 BE8 CD2 DE1 DG7 EG3", "S9 A7 B6 C6 D4 E3 F8")
 
 
-@in_lesson("astar_trace", variable="astar_order", given=DETOURS.instance())
+@in_lesson(
+    "astar_trace", variable="astar_order", given=DETOURS.instance(layout="..A..G//S.CD.E//..B")
+)
 def judge_trace(answer: Any, rng: Random) -> None:
     """A* by hand.
 

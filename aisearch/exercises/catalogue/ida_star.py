@@ -28,11 +28,12 @@ from aisearch.views.markup import Picture
 in_lesson = partial(exercise, lesson="06_ida_star")
 
 CONTOURS = Digraph.parse("SA2 SB3 AC4 AE1 BC1 BD3 CG10 DG3 ED5", "S5 A4 B5 C3 D3 E8")
+DRAWN = CONTOURS.instance(layout=".A.E/SCG/.B.D")
 SCENE = Digraph.parse("SA1 SB2 SD3 AC4 AG9 BC1 CG4 DG9", "S3 A3 B3 C2 D8")
 SORTED = (1, 2, 3, 4, 5)
 
 
-@in_lesson("ida_bounds", variable="ida_bounds", given=CONTOURS.instance())
+@in_lesson("ida_bounds", variable="ida_bounds", given=DRAWN)
 def judge_bounds_by_hand(answer: Any, rng: Random) -> None:
     """The bounds by hand.
 
@@ -42,7 +43,7 @@ def judge_bounds_by_hand(answer: Any, rng: Random) -> None:
     judge_bounds(answer, CONTOURS)
 
 
-@in_lesson("ida_last_iteration", variable="last_iteration", given=CONTOURS.instance())
+@in_lesson("ida_last_iteration", variable="last_iteration", given=DRAWN)
 def judge_last_iteration(answer: Any, rng: Random) -> None:
     """The last iteration by hand.
 

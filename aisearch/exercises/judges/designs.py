@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import cache, partial
 from itertools import product
 from numbers import Real
-from typing import Any
+from typing import Any, cast
 
 import networkx as nx
 
@@ -58,11 +58,7 @@ def admissible_values(
         trying(f"{len(batch)} inputs, of which the first is {describe(batch[0]).text}")
         found = host.beside(host.values, answer, list(map(arguments, batch)))
         for key, value in zip(batch, [*found, *[None] * BATCH], strict=False):
-            if (
-                isinstance(value, Real)
-                and value == value
-                and 0 <= read_number(value) <= h_star[key]
-            ):
+            if isinstance(value, Real) and 0 <= cast(float, value) <= h_star[key]:
                 h[key] = read_number(value)
             else:
                 try_alone(key)  # for its own exception, and what it prints

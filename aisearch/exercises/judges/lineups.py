@@ -58,4 +58,4 @@ def lineup(name: str) -> tuple[GraphRoute, dict[int, Search]]:
     if not isinstance(case, Lineup):
         raise ValueError(f"The exercise {name!r} has no suspects.")
     suspects = enumerate(case.guilty, 1)
-    return case.graph.route(), {n: case.search(letter, f"suspect {n}") for n, letter in suspects}
+    return case.graph.route(), {n: case.search(letter, f"suspect_{n}") for n, letter in suspects}

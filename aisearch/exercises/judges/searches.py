@@ -250,7 +250,7 @@ class _Stages:
         yield Twist(CYCLING, "there is no path"), CUT_OFF_CYCLES
         yield Twist("h of 0 taken for the goal", "h is 0"), [replace(g, h={}) for g in TREES]
         yield Twist("problem.h in place of h", "problem.h is another", decoy=True), solved[:7]
-        yield Twist("whole costs assumed"), [graph.scaled(1 / 1024) for graph in solved]
+        yield Twist("whole costs assumed"), [graph.scaled(0.001) for graph in solved]
         yield Twist("a number for infinity"), [graph.scaled(10**12) for graph in solved]
         yield Twist("goal hard-coded", "the states are called s, a and g", _LOWER.get), [CHAIN]
         yield Twist("start equal to goal"), [replace(CHAIN, h={}, goals=["S"])]
