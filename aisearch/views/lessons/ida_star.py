@@ -181,14 +181,15 @@ class Contours:
             raise ValueError("This view needs a small graph, or a grid of up to 36 × 65 cells.")
         self.drawing, self.ends = drawing, (route.initial, getattr(route, "goal", None))
         looks: Any = {"scalex": False, "scaley": False, "clip_on": False, "zorder": 2.5}
-        (self._earlier,) = ax.plot([], [], color=INK, linewidth=1.2, **looks)
+        (self._earlier,) = ax.plot([], [], color=LINE["frontier"], linewidth=2.5, **looks)
         (self._latest,) = ax.plot([], [], color=INK, linewidth=3.5, **looks)
         cut = {"dropped": "cut off"} if cuts else {}
         canvas.key(ENDS | {"expanded": "expanded"} | cut | {"path": "path"})
 
     def show(self, done: list[Pass]) -> None:
         now = done[-1]
-        outside = {state: f for state, f in now.cut.items() if state not in now.expanded}
+        inside = {*now.expanded, *now.path}
+        outside = {state: f for state, f in now.cut.items() if state not in inside}
         layers = {"dropped": list(outside), "expanded": list(now.expanded), "path": now.path}
         if not isinstance(self.drawing, GridDrawing):
             notes = {state: f"{self.measure}={number_text(f)}" for state, f in outside.items()}
