@@ -21,11 +21,11 @@ def test_the_w_explorer_follows_its_controls_and_fits_a_projector(lab):
     view = lab.page.locator(fit.VIEWS).first
     expect(view).to_contain_text("W = 2, weighted A*: 142 expanded")
     astar, weighted, curve = view.locator("svg").all()
-    before = astar.screenshot(), weighted.screenshot()
+    before = astar.inner_html(), weighted.inner_html()
 
     view.locator(".noUi-handle").drag_to(view.get_by_text("W", exact=True))
     expect(view).to_contain_text("W = 0, uniform cost")
-    assert astar.screenshot() == before[0] and weighted.screenshot() != before[1]
+    assert astar.inner_html() == before[0] and weighted.inner_html() != before[1]
     view.get_by_role("textbox").fill("1.19")
     view.get_by_role("textbox").press("Enter")
     expect(view).to_contain_text("W = 1.19, weighted A*")
