@@ -71,7 +71,7 @@ def test_new_overwrites_nothing_and_has_a_secret_of_its_own(hw, capsys):
 
 def test_release_names_every_fault_and_writes_nothing(hw, capsys):
     edit(hw / "exercises.py", 'homework.search("my_astar"', '# "')
-    edit(hw / "exercises.py", "percent=40", "percent=2")
+    edit(hw / "exercises.py", "percent=45", "percent=2")
     edit(
         hw / "exercises.py",
         "homework.trace(",
@@ -182,6 +182,7 @@ def test_a_trace_on_the_teachers_own_problem(hw, issue):
     edit(hw / "exercises.py", '"astar", points=2', '"astar", on=examples.romania()')
     edit(hw / "exercises.py", "homework = ", "from aisearch import examples\nhomework = ")
     issue("name,id\nAn,1")
+    assert "Neamt→Iasi\xa087" in (hw / "handout/An_1/homework.ipynb").read_text(encoding="utf-8")
     trace = load_homework(hw).exercises_for("1")[0]
     assert mark(trace, "Arad, Sibiu, Rimnicu Vilcea, Fagaras, Pitesti, Bucharest") == (1, None)
     assert mark(trace, "Arad, Sibiu, Fagaras, Bucharest")[0] < 1
@@ -198,6 +199,13 @@ def test_a_design_earns_by_what_it_saves_and_a_look_up_nothing(hw):
     assert mark(design, lambda state, problem: 0.99 * table[state]) == (0, "true cost looked up")
     assert mark(design, lambda state, problem: len(problem.floor) * 0) == (0, "exception")
     assert mark(design, lambda s, p: 0 * astar(corners.Corners(*p.rows)).cost)[0] == 0
+
+
+def test_the_teachers_file_reads_a_map_beside_it(hw):
+    (hw / "towns.csv").write_text("from,to,cost\nS,A,2\nA,G,3\nS,G,7\n")
+    route = "from aisearch import GraphMap; route = GraphMap.read('towns.csv').route('S', 'G')"
+    homework = asking(hw, f"{route}; homework.trace('order', 'uniform_cost', on=route)")
+    assert homework.question("order").key == ["S", "A", "G"]
 
 
 def test_only_what_the_teacher_names_counts(hw):

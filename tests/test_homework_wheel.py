@@ -58,6 +58,7 @@ def test_from_a_new_homework_to_marks_in_moodle(tmp_path):
     (desk / "class.csv").write_text("name,id\nLê Thị Hà,1\nAn Tran,2\nBinh Vo,3\n", "utf-8")
     (desk / "worksheet.csv").write_text(WORKSHEET, "utf-8")
     run(aisearch, "homework", "new", "hw1", cwd=desk)
+    (desk / "hw1/secret.txt").write_text("the same in every run")
     run(aisearch, "homework", "release", "hw1", "--roster", "class.csv", cwd=desk)
 
     work = answered(desk / "hw1/handout/Lê Thị Hà_1/homework.ipynb", desk / "hw1/homework.ipynb")

@@ -42,8 +42,8 @@ class Corners:
         (row, column), unvisited = state
         walls = [[sign == "#" for sign in each] for each in self.rows]
         ax.imshow(walls, cmap="Greys", vmin=-0.2, vmax=1.4)
-        ax.plot([c for _, c in unvisited], [r for r, _ in unvisited], "*", color="darkorange")
-        ax.plot(column, row, "o", color="royalblue")
+        ax.plot([c for _, c in unvisited], [r for r, _ in unvisited], "*", ms=14, c="darkorange")
+        ax.plot(column, row, "o", ms=12, c="royalblue")
         ax.set_axis_off()
 
 

@@ -12,4 +12,4 @@ homework.search("my_astar", "astar", public=PRACTICE, hidden=random_maze, points
 
 # For full marks, A* expands at most `percent` of the states that uniform cost does.
 # The heuristic sees only the parts of the problem named here: with no walls, it cannot search.
-homework.heuristic("my_h", PRACTICE, random_maze, percent=40, sees=["corners"], points=4)
+homework.heuristic("my_h", PRACTICE, random_maze, percent=45, sees=["corners"], points=4)

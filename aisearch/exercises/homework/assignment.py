@@ -10,7 +10,7 @@ from typing import Any
 
 from aisearch.exercises.homework import questions
 from aisearch.exercises.homework.tracing import Maker, Tracing, Tracings
-from aisearch.exercises.registry import Exercise, Judge, exercise, find, register
+from aisearch.exercises.registry import Exercise, Judge, register
 from aisearch.search.problem import Problem
 from aisearch.search.validation import require_problem
 
@@ -73,15 +73,9 @@ class Homework:
         self._count(questions.from_course(name, **options))
         self._practice.append(lambda: _call("from_course", name, **options))
 
-    def exercise(self, name: str, **options: Any) -> Callable[[Judge], Judge]:
+    def exercise(self, name: str, **options: Any) -> Callable[[Judge], None]:
         """Count an exercise with a judge of your own. Students have no check for it."""
-
-        def define(judge: Judge) -> Judge:
-            exercise(name, lesson=questions.LESSON, **{"variable": name} | options)(judge)
-            self._count(find(name))
-            return judge
-
-        return define
+        return lambda judge: self._count(questions.ask(name, "", judge, options))
 
     def question(self, name: str) -> Tracing:
         """Your own version of a by-hand question. Its answer is `.key`."""

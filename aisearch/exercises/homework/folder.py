@@ -4,6 +4,7 @@ import json
 import runpy
 import sys
 import traceback
+from contextlib import chdir
 from dataclasses import replace
 from pathlib import Path
 from random import Random
@@ -76,14 +77,15 @@ def load_homework(folder: Path) -> Released:
 
 
 def run_exercises(folder: Path) -> Homework:
-    """Run the teacher's file, which may import those beside it."""
+    """Run the teacher's file, which may import and read those beside it."""
     file = folder.resolve() / EXERCISES
     if not file.is_file():
         raise ValueError(f"{folder} has no {EXERCISES}. Start with: aisearch homework new FOLDER")
     if str(file.parent) not in sys.path:
         sys.path.insert(0, str(file.parent))
     try:
-        homework = runpy.run_path(str(file)).get("homework")
+        with chdir(file.parent):
+            homework = runpy.run_path(str(file)).get("homework")
     except Exception as error:
         stack = traceback.extract_tb(error.__traceback__)
         own = [each for each in stack if Path(each.filename).parent == file.parent]

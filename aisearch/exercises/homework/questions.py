@@ -16,8 +16,6 @@ from aisearch.exercises.registry import Exercise, Judge, exercise, find, registe
 from aisearch.search.problem import Problem
 from aisearch.search.validation import non_negative, one_of
 
-LESSON = "homework"
-
 
 def by_hand(name: str, search: str, states: Sequence[str], **options: Any) -> Exercise:
     """Its check knows the states' names and no more, so it can only read the answer."""
@@ -25,7 +23,7 @@ def by_hand(name: str, search: str, states: Sequence[str], **options: Any) -> Ex
     def judge(answer: Any, rng: Random) -> object:
         return read_bounds(answer) if search == "ida_star" else read_states(answer, states)
 
-    asked = _ask(name, f"Trace {TITLES[one_of(search, TITLES, 'search')]} by hand", judge, options)
+    asked = ask(name, f"Trace {TITLES[one_of(search, TITLES, 'search')]} by hand", judge, options)
     return register(replace(asked, form_only=True))
 
 
@@ -33,7 +31,7 @@ def write_search(name: str, search: str, problems: Iterable[Problem], **options:
     """The course's check of that search, and then these problems."""
     title = f"Write {TITLES[one_of(search, TITLES, 'search')]}"
     graphs = cache(lambda: [Digraph.of(problem) for problem in problems])
-    return _ask(name, title, lambda f, rng: judge_search(f, rng, search, graphs()), options)
+    return ask(name, title, lambda f, rng: judge_search(f, rng, search, graphs()), options)
 
 
 def design_heuristic(
@@ -52,16 +50,18 @@ def design_heuristic(
     def judge(answer: Callable[..., float], rng: Random) -> None:
         judge_heuristic(answer, problems, percent, lambda p: SimpleNamespace(**parts[id(p)]), exact)
 
-    return _ask(name, "Design a heuristic", judge, options)
+    return ask(name, "Design a heuristic", judge, options)
 
 
 def from_course(name: str, **options: Any) -> Exercise:
     """An exercise of the course, as part of the homework."""
     own = find(name)
     usual = {part: getattr(own, part) for part in ("variable", "points", "hints", "given")}
-    return _ask(name, own.title, own.judge, usual | options)
+    return ask(name, own.title, own.judge, usual | options)
 
 
-def _ask(name: str, title: str, judge: Judge, options: dict[str, Any]) -> Exercise:
-    exercise(name, lesson=LESSON, **{"variable": name} | options)(judge)
-    return register(replace(find(name), title=title))
+def ask(name: str, title: str, judge: Judge, options: dict[str, Any]) -> Exercise:
+    """With no title, the judge's docstring gives it."""
+    options = {"lesson": "homework", "variable": name, **options}
+    exercise(name, **options)(judge)
+    return register(replace(find(name), title=title or find(name).title))

@@ -36,7 +36,8 @@ def release(folder: Path, roster: Path | None) -> int:
     _try_out(homework, model, blank, shared)
 
     earlier = json.loads((folder / ISSUED).read_bytes()) if (folder / ISSUED).exists() else {}
-    files, students = {}, {}
+    files: dict[Path, bytes] = {}
+    students = {}
     for person in progress_bar("Releasing", people, unit="student"):
         own = {name: asked.of(person.id) for name, asked in homework.tracings.items()}
         notebook = nbformat.writes(_personal(blank, person, own)).encode()

@@ -23,7 +23,7 @@ Maker = Callable[[Random], Problem]
 FUSSY_DRAWS, MOST_DRAWS = 300, 5_000
 MOST_STATES = 30
 BOUNDS = "List the bounds of its iterations, from first to last."
-ORDER = "List the states in the order in which they leave the frontier. Ties may go either way."
+ORDER = "List the states' names, in the order in which they leave the frontier. Ties go any way."
 AGAIN = " A cheaper path to a state puts it on the frontier afresh, even if it was expanded."
 
 
@@ -55,8 +55,10 @@ class Tracing:
 
     def _repr_markdown_(self) -> str:
         task = {"ida_star": BOUNDS, "greedy": ORDER}.get(self.search, ORDER + AGAIN)
-        text = f"Run {TITLES[self.search]} by hand, {unbroken(self.graph.instance().text)}."
-        origin = self.graph.origin
+        origin, goals = self.graph.origin, self.graph.goals
+        note = f"the goals are {', '.join(goals)}" * (len(goals) > 1)
+        in_full = replace(self.graph, origin=None).instance(note).text
+        text = f"Run {TITLES[self.search]} by hand, {unbroken(in_full)}."
         figure = views.draw(origin if isinstance(origin, GraphRoute) else self.graph.route()).figure
         return f"{escaped(text)}\n\n{image(figure_png(figure), figure.bbox.width)}\n\n{task}"
 
