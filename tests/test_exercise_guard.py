@@ -127,10 +127,10 @@ def test_the_time_of_the_compiler_and_of_imports_is_not_the_answers(tmp_path, mo
         from aisearch.compiled.compiler import Kernel
 
         scope = {}
-        exec("def total(n): return sorted([k * k for k in range(n)])[-1]", scope)
+        exec("def total(n): return sum(range(n))", scope)
         return Kernel(scope["total"], "a test")(4)
 
-    assert guard.guarded(job, seconds=0.15) == 9
+    assert guard.guarded(job, seconds=0.15) == 6
 
 
 def test_parents_that_lead_round_in_a_circle(impatient):

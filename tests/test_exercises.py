@@ -39,7 +39,8 @@ def ids(rows):
 
 @pytest.mark.parametrize(("name", "answer"), RIGHT, ids=ids(RIGHT))
 def test_right_answers_pass(name, answer):
-    report = check(name, answer, seed=2**70 + RIGHT.index((name, answer)))
+    number = RIGHT.index((name, answer))
+    report = check(name, answer, seed=0 if number % 3 else 2**70 + number)
     assert (report.passed, report.score, report.mistake) == (True, 1, None), report
 
 

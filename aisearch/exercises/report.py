@@ -7,11 +7,10 @@ from typing import Any, NamedTuple
 
 from aisearch.exercises.mistake import UNATTEMPTED, Instance, Mistake
 from aisearch.exercises.registry import Exercise
-from aisearch.search.wording import PLAIN_SIGNS, counted, number_text
+from aisearch.search.wording import PLAIN_SIGNS, counted, html_table, number_text
 from aisearch.views.draw.palette import LINE
-from aisearch.views.markup import Picture, plain
+from aisearch.views.markup import Picture, plain, printable
 
-_LEFT = 'style="text-align:left;vertical-align:top"'
 _PLAIN_SIGNS = PLAIN_SIGNS | str.maketrans({"○": "-", "◐": "~", "−": "-"})
 
 
@@ -108,7 +107,7 @@ def write_report(exercise: Exercise, mistake: Mistake | None, draw: bool) -> Rep
         "dropped" if mistake.score else "bad",
         _prose(headline),
         f"<div><b>{plain(diagnosis)}</b> {_inline(mistake.advice)}</div>",
-        _table(facts),
+        html_table({label: printable(fact) for label, fact in facts.items()}),
     )
     picture = instance.picture() if draw else Picture("")
     extras = _Extras(Picture(words), picture, instance.side_by_side)
@@ -159,7 +158,7 @@ class Score(_Printable):
 
     def _repr_html_(self) -> str:
         role = "good" if self.earned == self.possible else "dropped"
-        return _card(role, f"<b>{plain(self._headline())}</b>", _table(self._rows()))
+        return _card(role, f"<b>{plain(self._headline())}</b>", html_table(self._rows()))
 
     def _headline(self) -> str:
         if unchecked := sum(report is None for _, report in self.latest):
@@ -207,16 +206,3 @@ def _prose(text: str) -> str:
 
 def _inline(text: str) -> str:
     return re.sub("`(.+?)`", r"<code>\1</code>", plain(text))
-
-
-def _lines(text: str) -> str:
-    return "<br>".join(map(plain, text.splitlines()))
-
-
-def _table(facts: dict[str, str]) -> str:
-    rows = "".join(
-        f'<tr><th {_LEFT}><span style="white-space:nowrap">{plain(label)}</span></th>'
-        f'<td {_LEFT}><span style="white-space:pre-wrap">{_lines(fact)}</span></td></tr>'
-        for label, fact in facts.items()
-    )
-    return f'<table style="margin:0;table-layout:auto">{rows}</table>' if rows else ""
