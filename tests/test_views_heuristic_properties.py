@@ -115,6 +115,8 @@ def test_every_line_of_the_proof_holds_under_any_admissible_h(seed):
 
 def test_scaling_h_jumps_to_the_whole_proof():
     view = views.optimality_proof(examples.romania())
+    assert "✓ 3. n leaves before B" in words(view.html())
+    view.control("Step").value = 0
     assert "A* starts from Arad" in words(view.html())
     view.control("Per cent of h").value = 130
     assert "✗ 3. n leaves before B" in words(view.html())

@@ -128,7 +128,7 @@ class Race(View):
         route = GridMap(free, old.moves, costs).route(self.route.initial, self.route.goal)
         for lane in self.lanes:
             lane.run(route)
-        self.canvas.say(" ".join(lane.fault for lane in self.lanes if lane.fault))
+        self.canvas.say(" ".join(lane.fault for lane in self.lanes if lane.fault), lines=0)
         last, before = max(lane.replay.last for lane in self.lanes), self.player.value
         play = self.player.play
         if getattr(play, "playing" if play.has_trait("playing") else "_playing"):

@@ -1,6 +1,8 @@
 """Lesson 2: what a heuristic says of a stack that the student flips, and of a grid's cells."""
 
+from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import ipywidgets as widgets
 import numpy as np
@@ -76,7 +78,7 @@ def grid_estimates(route: GridRoute) -> View:
     if not isinstance(route, GridRoute) or route.map.free.size > MOST_CELLS:
         raise ValueError(f"grid_estimates takes a route on a grid of {MOST_CELLS} cells at most.")
     cells = [(row, col) for row, col in np.argwhere(route.map.free).tolist()]
-    estimates = {
+    estimates: dict[str, Callable[[Any], float]] = {
         "Manhattan": route.manhattan,
         "Euclidean": route.euclidean,
         "True cost": lambda cell: astar(route.map.route(cell, route.goal)).cost,

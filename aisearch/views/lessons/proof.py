@@ -51,7 +51,7 @@ def optimality_proof(route: Any, h: HeuristicLike = None) -> View:
     """Step through A*. Whenever a costlier goal B waits, the proof shows why it must wait.
 
     The second slider scales h: at 0 this is uniform cost, and past h* the first line fails.
-    Moving it jumps to the whole proof, so that its effect shows at once.
+    The view opens on the whole proof, and jumps there when h is scaled.
     """
     best, estimate = cheapest_on_small_graph(route), as_heuristic(h, route)
     if estimate(route.goal):
@@ -67,11 +67,11 @@ def optimality_proof(route: Any, h: HeuristicLike = None) -> View:
 
     def search() -> None:
         nonlocal trace, frames
-        scale, opening = percent.value, not frames
+        scale = percent.value
         trace = astar(route, lambda s: scale and estimate(s) * scale / 100, trace=True).trace
         frames = proof_frames(trace, best)
         fullest = max(range(len(frames)), key=lambda number: (len(frames[number].lines), number))
-        player.reset(len(frames) - 1, 0 if opening else fullest)
+        player.reset(len(frames) - 1, fullest)
         update()
 
     def update() -> None:
