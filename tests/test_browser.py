@@ -129,6 +129,8 @@ def first_day(lab):
         assert [output for output in results if output["output_type"] == "error"] == []
         assert all(cell["execution_count"] for cell in cells)
         views = sum(WIDGET_VIEW in output.get("data", {}) for output in results)
+        # A widget with no still to stand in for it would be an error tomorrow.
+        assert views == sum(each.get("data", {}).get("text/plain") == NOTE for each in results)
         outputs = lab.page.locator(".jp-OutputArea-output")
         expect(lab.page.locator(LIVE)).to_have_count(views)
         expect(outputs.locator(".aisearch-still:visible")).to_have_count(0)
@@ -162,21 +164,16 @@ def test_jupyterlabs_default_export_keeps_every_drawing(lab, first_day, source):
         assert not re.search("&lt;(img|svg)", page)
 
 
-def test_after_a_restart_every_lesson_shows_yesterdays_pictures(lab, first_day):
-    saved = [first_day(source) for source in build.SOURCES]
-    lab.restart()
-    for name, views, _ in saved:
-        lab.reopen(name)
-        notebook = lab.page.locator(".jp-Notebook")
-        expect(notebook.locator(".aisearch-still:visible")).to_have_count(views)
-        lab.page.wait_for_function(PICTURES_LOAD)
-        assert notebook.inner_text().count(NOTE) == views
-        assert not re.search("model not found|Loading widget", notebook.inner_text())
-
-
-def test_on_the_second_day_the_score_is_not_false_and_the_note_can_be_obeyed(lab, first_day):
+def test_after_a_restart_there_are_pictures_a_true_score_and_a_note_that_works(lab, first_day):
     name, views, _ = first_day(build.SOURCES[1])
+    lab.restart()
     lab.reopen(name)
+    notebook = lab.page.locator(".jp-Notebook")
+    expect(notebook.locator(".aisearch-still:visible img")).to_have_count(views)
+    lab.page.wait_for_function(PICTURES_LOAD)
+    assert notebook.inner_text().count(NOTE) == views
+    assert not re.search("model not found|Loading widget", notebook.inner_text())
+
     sources = [cell.source for cell in nbformat.read(lab.folder / name, 4).cells]
     for line in (r"^from aisearch import .*score", r"^score\("):
         index = next(n for n, text in enumerate(sources) if re.search(line, text, re.M))

@@ -112,7 +112,7 @@ def test_junk_gives_a_result_or_a_short_error_of_our_own(function, good):
             r"neighbours\(1\) returned 1",
         ),
         *[(functools.partial(compare, ROMANIA, astar, n), "n_jobs") for n in (0, "2", [], 10**9)],
-        (lambda: views.View([], still=3), "still"),
+        (lambda: views.View([], figure=3), "figure"),
         (lambda: views.figure(columns=10**6), "at most 100"),
         (lambda: views.plot_f_along_path(ROMANIA, path=3), "path"),
         (lambda: views.plot_nodes_against_depth(BOARD, seed=[]), "seed"),

@@ -12,7 +12,7 @@ from IPython.display import display
 
 from aisearch.search.progress import bar_display
 from aisearch.search.validation import one_of
-from aisearch.views.draw.palette import FAINT, FILL, INK
+from aisearch.views.draw.palette import FILL, INK
 from aisearch.views.markup import Picture, image, paragraph, plain, row
 from aisearch.views.saving import PAGE, save_gif, slider_html
 
@@ -21,7 +21,6 @@ if TYPE_CHECKING:
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 DISPLAYS = (widgets.HTML, widgets.HTMLMath, widgets.Label, widgets.Image, widgets.FloatProgress)
-
 SLIDERS = (widgets.IntSlider, widgets.FloatSlider, widgets.SelectionSlider)
 FILE_KINDS = (".png", ".svg", ".pdf", ".gif", ".html")
 NOTE = "This is a picture. For the controls, choose Run All Cells in the Run menu."
@@ -38,7 +37,7 @@ STAND_IN = """<style>
 class View:
     """Stock widgets, one above another, in `widget`. It shows as the value of a cell.
 
-    A reader with no kernel sees `figure()`, or else `still()`, or else the HTML as it stands.
+    A reader with no kernel sees `figure()`, or else the HTML as it stands.
 
     >>> slider, square = widgets.IntSlider(3, description="n"), widgets.HTML()
     >>> view = View([slider, square])
@@ -51,7 +50,6 @@ class View:
     def __init__(
         self,
         children: Iterable[widgets.Widget],
-        still: Callable[[], str] | None = None,
         *,
         figure: Callable[[], "Figure"] | None = None,
         slider: widgets.Widget | None = None,
@@ -59,13 +57,10 @@ class View:
         children = list(children) if isinstance(children, Iterable) else [children]
         if not all(isinstance(child, widgets.Widget) for child in children):
             raise ValueError("A View takes a list of widgets.")
-        if still is not None and not callable(still):
-            raise ValueError("still must be a function that returns HTML.")
         if figure is not None and not callable(figure):
             raise ValueError("figure must be a function that returns a matplotlib Figure.")
         self._figure, self._slider = figure, slider
         self._status, self._doing = widgets.HTML(), ""
-        self._still = still or self.html
         self.widget = widgets.VBox([self._status, *children]).add_class("aisearch-view")
 
     @property
@@ -164,13 +159,8 @@ class View:
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         # Written out, because the widgets of ipywidgets 7 do not offer their bundle.
         live = {"version_major": 2, "version_minor": 0, "model_id": self.widget.model_id}
-        bundle = {WIDGET_VIEW: live, "text/plain": repr(self)}
-        if self._figure is None:
-            return bundle | {"text/html": Picture(self._still())._repr_html_()}, {}
-        from aisearch.views.draw.figures import figure_bundle
-
-        still, metadata = figure_bundle(self._figure())
-        return bundle | still, metadata
+        still, metadata = Picture(self.figure if self._figure else self.html())._repr_mimebundle_()
+        return {WIDGET_VIEW: live, "text/plain": repr(self), **still}, metadata
 
     def _ipython_display_(self) -> None:
         data, metadata = self._repr_mimebundle_()
@@ -194,12 +184,6 @@ def controls_row(*controls: widgets.Widget) -> widgets.HBox:
     return widgets.HBox(controls, layout={"flex_flow": "row wrap"})
 
 
-def picture_widget(width: int) -> widgets.Image:
-    """An `Image` for a PNG, framed like the other cards, which shrinks to fit the page."""
-    layout = {"border": f"1px solid {FAINT}", "align_self": "flex-start", "min_width": "0"}
-    return widgets.Image(format="png", width=width, layout=layout | {"margin": "0"})
-
-
 def _leaves(widget: widgets.Widget) -> Iterator[widgets.Widget]:
     if isinstance(widget, widgets.Box):
         for child in widget.children:
@@ -211,11 +195,7 @@ def _leaves(widget: widgets.Widget) -> Iterator[widgets.Widget]:
 def _html(widget: widgets.Widget) -> str:
     if isinstance(widget, widgets.Box):
         parts = [html for child in widget.children if (html := _html(child))]
-        if not (parts and isinstance(widget, widgets.HBox)):
-            return "".join(parts)
-        shares = {child.layout.flex for child in widget.children}
-        equal_columns = len(shares) == 1 and None not in shares
-        return row(*parts, abreast=len(parts) if equal_columns else 1)
+        return row(*parts) if parts and isinstance(widget, widgets.HBox) else "".join(parts)
     if isinstance(widget, widgets.Image) and widget.value:
         return image(bytes(widget.value), float(widget.width) if widget.width.isdigit() else None)
     return widget.value if isinstance(widget, widgets.HTML | widgets.HTMLMath) else ""
