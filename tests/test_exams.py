@@ -51,10 +51,13 @@ def test_a_seed_fixes_the_problem():
     assert len({exam_problem(seed).question for seed in range(20)}) == 20
 
 
-def test_the_display_has_the_drawing_and_no_solution():
-    html = exam_problem(1)._repr_html_()
+def test_the_display_has_the_drawing_and_no_solution(monkeypatch):
+    shown = []
+    monkeypatch.setattr("IPython.display.display", lambda part, **_: shown.append(part))
+    exam_problem(1)._ipython_display_()
+    words, drawing = shown
     assert ElementTree.fromstring(exam_problem(1).svg).tag.endswith("svg")
-    assert "<img" in html and "<table" not in html
+    assert "image/png" in drawing._repr_mimebundle_()[0] and "<table" not in words["text/html"]
 
 
 @pytest.mark.parametrize(

@@ -96,8 +96,13 @@ class ExamProblem:
         return self.question.translate(PLAIN_SIGNS)
 
     def _repr_html_(self) -> str:
-        lines = "".join(map(paragraph, unbroken(self.question).splitlines()))
-        return Picture(lines + self.drawing.html)._repr_html_()
+        return Picture("".join(map(paragraph, unbroken(self.question).splitlines())))._repr_html_()
+
+    def _ipython_display_(self) -> None:
+        from IPython.display import display
+
+        display({"text/html": self._repr_html_(), "text/plain": self.question}, raw=True)
+        display(self.drawing)  # apart, because exports lose a drawing that is inside HTML
 
 
 def unbroken(text: str) -> str:

@@ -92,10 +92,9 @@ def shorten(words: str, most: int) -> str:
     return words if len(words) <= most else words[: most - 1] + "…"
 
 
-def row(*parts: str, abreast: int = 1) -> str:
-    """Side by side, as far as the page is wide. The parts shrink so that `abreast` of them fit."""
-    widest = 100 if abreast == 1 else 100 // abreast - 2
-    style = f"display:inline-block;vertical-align:top;max-width:{widest}%;margin:0 12px 6px 0"
+def row(*parts: str) -> str:
+    """Side by side, as far as the page is wide."""
+    style = "display:inline-block;vertical-align:top;max-width:100%;margin:0 12px 6px 0"
     return "<div>" + "".join(f'<div style="{style}">{part}</div>' for part in parts) + "</div>"
 
 
