@@ -1,7 +1,7 @@
 """Uniform cost, greedy, A* and weighted A*: one loop, and four priorities."""
 
-import math
 from collections.abc import Callable
+from math import inf
 from typing import Any, Unpack
 
 from aisearch.search.builtin import BestFirstJob
@@ -39,26 +39,24 @@ def best_first_loop(
     return None
 
 
-class BestFirstOptions(Options, total=False):
+class Policy(Options, total=False):
     tie_break: str  # among equal f: "high_g" (the default), "low_g" or "fifo"
     duplicates: str  # a state met again: "reopen", "skip" (never re-expand), "first" or "tree"
     goal_test: str  # on "expansion", or on "generation" to show that mistake
 
 
-def uniform_cost(problem: Problem, **options: Unpack[BestFirstOptions]) -> Result:
+def uniform_cost(problem: Problem, **options: Unpack[Policy]) -> Result:
     """Dijkstra's algorithm, stopped at a goal. The path is optimal."""
     return best_first_search("Uniform cost", problem, lambda state, g: g, ZERO, 0, **options)
 
 
-def greedy(
-    problem: Problem, h: HeuristicLike = None, **options: Unpack[BestFirstOptions]
-) -> Result:
+def greedy(problem: Problem, h: HeuristicLike = None, **options: Unpack[Policy]) -> Result:
     """Often quick, but the path can cost anything."""
     h = as_heuristic(h, problem)
-    return best_first_search("Greedy", problem, lambda state, g: h(state), h, math.inf, **options)
+    return best_first_search("Greedy", problem, lambda state, g: h(state), h, inf, **options)
 
 
-def astar(problem: Problem, h: HeuristicLike = None, **options: Unpack[BestFirstOptions]) -> Result:
+def astar(problem: Problem, h: HeuristicLike = None, **options: Unpack[Policy]) -> Result:
     """The path is optimal if h is admissible."""
     h = as_heuristic(h, problem)
     return best_first_search("A*", problem, lambda state, g: g + h(state), h, 1, **options)
@@ -68,19 +66,19 @@ def weighted_astar(
     problem: Problem,
     h: HeuristicLike = None,
     weight: float = 2.0,
-    **options: Unpack[BestFirstOptions],
+    **options: Unpack[Policy],
 ) -> Result:
     """If h is admissible, the path costs at most max(1, W) times the optimum."""
     h, weight = as_heuristic(h, problem), non_negative(weight, "weight")
     name = f"Weighted A* (W = {float(weight):g})"
-    if weight in (0, math.inf):  # uniform cost and greedy, where 0 × ∞ must not arise
+    if weight in (0, inf):  # uniform cost and greedy, where 0 × ∞ must not arise
         return best_first_search(name, problem, priority(h, weight), h, weight, **options)
     return best_first_search(
         name, problem, lambda state, g: g + weight * h(state), h, weight, **options
     )
 
 
-def best_first(problem: Problem, f: Priority, **options: Unpack[BestFirstOptions]) -> Result:
+def best_first(problem: Problem, f: Priority, **options: Unpack[Policy]) -> Result:
     """Search in the order of any priority `f(state, g)`, lowest first."""
     if not callable(f):
         raise ValueError(f"f is {brief(f)}; it must be a function f(state, g).")
@@ -95,7 +93,7 @@ def priority(h: Callable[[State], float], weight: float) -> Priority:
     """f(state, g) = g + weight × h(state), with its limits at both ends."""
     if weight == 0:
         return lambda state, g: g
-    if weight == math.inf:
+    if weight == inf:
         return lambda state, g: h(state)
     return lambda state, g: g + weight * h(state)
 
@@ -117,14 +115,14 @@ def best_first_search(
     """Run the loop under a monitor. If f is g + weight × h, traces and kernels are told so."""
     if duplicates is None:
         # With a consistent h, weighted A* keeps its bound without reopening.
-        never = weight is not None and (weight == math.inf or (weight > 1 and h.consistent))
+        never = weight is not None and (weight == inf or (weight > 1 and h.consistent))
         duplicates = "skip" if never else "reopen"
     one_of(tie_break, TIE_SIGNS, "tie_break")
     one_of(duplicates, ("reopen", "skip", "first", "tree"), "duplicates")
     hasty = one_of(goal_test, ("expansion", "generation"), "goal_test") == "generation"
 
     def goals_first(state: State, g: float) -> float:
-        return -math.inf if problem.is_goal(state) else f(state, g)
+        return -inf if problem.is_goal(state) else f(state, g)
 
     def search(monitor: Monitor) -> None:
         frontier = Frontier(goals_first if hasty else f, tie_break, tree=duplicates == "tree")

@@ -19,7 +19,7 @@ LONGEST_WALK = 50
 def hill_climbing_loop(
     node: Node, neighbours: Callable[[Node], list[Node]], value: Callable[[Node], float]
 ) -> Node:
-    """Move to the neighbour with the lowest value, until none is lower than where we stand."""
+    """Move to the neighbour with the lowest value, until none is lower than here."""
     while True:
         best = min(neighbours(node), key=value, default=node)
         if value(best) >= value(node):

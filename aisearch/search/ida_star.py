@@ -16,8 +16,12 @@ from aisearch.search.transpositions import MAX_ENTRIES, TranspositionTable
 from aisearch.search.validation import non_negative, whole_number
 
 
-def ida_star_loop(problem: Problem, stack: "Deepening", f: Callable[[Node], float]) -> Node | None:
-    """Search depth-first within a bound on f; then raise the bound as little as will help."""
+def ida_star_loop(
+    problem: Problem,
+    stack: "Deepening",
+    f: Callable[[Node], float],
+) -> Node | None:
+    """Search depth-first within a bound on f; then raise it as little as will help."""
     bound = f(stack.start)
     while bound < math.inf:
         stack.restart(bound)  # it now holds the start alone
