@@ -42,5 +42,5 @@ from .search.result import SearchLimitError as SearchLimitError
 from .search.trace import Trace as Trace
 from .views.audits import audit as audit
 from .views.audits import dominates as dominates
-from .watching import once_written as once_written
-from .watching import watch as watch
+from .watching.tracing import once_written as once_written
+from .watching.tracing import watch as watch

@@ -11,10 +11,10 @@ from joblib import Parallel, delayed, wrap_non_picklable_objects
 from joblib.parallel import get_active_backend
 from scipy.optimize import brentq
 
-from aisearch.search.progress import progress_bar
 from aisearch.search.result import SearchLimitError
-from aisearch.search.wording import brief
-from aisearch.watching import WatchedTrace, solve
+from aisearch.support.progress import progress_bar
+from aisearch.support.wording import brief
+from aisearch.watching.tracing import WatchedTrace, solve
 
 Solver = Callable[..., Any]
 

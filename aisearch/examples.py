@@ -13,7 +13,7 @@ from aisearch.domains.partition import GraphPartition
 from aisearch.domains.readers import read_graph, read_grid, read_heuristic, read_positions
 from aisearch.domains.tiles import SlidingPuzzle
 from aisearch.search.heuristic import as_heuristic
-from aisearch.search.validation import one_of
+from aisearch.support.validation import one_of
 
 if TYPE_CHECKING:
     from aisearch.domains.grids import GridRoute

@@ -10,7 +10,7 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
 from answers.mutants import STYLES, disagreement, mutants, prepare
 
-from aisearch.search import guard
+from aisearch.watching import guard
 
 if __name__ == "__main__":
     faults = []

@@ -80,7 +80,7 @@ view"""
 def test_long_work_shows_a_bar_and_leaves_nothing_when_it_ends_or_is_stopped(lab):
     endless = """
 import time, ipywidgets as widgets
-from aisearch.search.progress import progress_bar
+from aisearch.support.progress import progress_bar
 def count(naps):
     for _ in progress_bar("Counting", range(naps), delay=0):
         time.sleep(0.05)

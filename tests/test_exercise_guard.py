@@ -15,7 +15,7 @@ import pytest
 from answers import as_answer, changed, searches, textbooks
 
 from aisearch import check
-from aisearch.search import guard
+from aisearch.watching import guard
 
 RIGHT = as_answer("astar", searches.lazy_deletion)
 
@@ -96,7 +96,7 @@ def test_a_right_answer_passes_after_one_that_still_waits(monkeypatch):
 
 PAUSED = """
 import os, signal
-from aisearch.search.guard import guarded
+from aisearch.watching.guard import guarded
 
 def job():
     os.kill(os.getpid(), signal.SIGSTOP)

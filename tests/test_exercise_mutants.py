@@ -5,7 +5,7 @@ import random
 import pytest
 from answers.mutants import STYLES, disagreement, mutants, prepare
 
-from aisearch.search import guard
+from aisearch.watching import guard
 
 
 @pytest.mark.parametrize("exercise", STYLES)

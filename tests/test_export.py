@@ -86,7 +86,7 @@ def test_a_students_notebook_is_run_beside_their_files(phone, tmp_path, capsys):
         "print('<i>'); 1 / 0",
         "from aisearch import astar, examples, views; import mine\n"
         "views.step_through(astar(examples.romania('Arad', mine.GOAL), trace=True))",
-        "from aisearch.search.progress import progress_bar\n"
+        "from aisearch.support.progress import progress_bar\n"
         "sum(progress_bar('Adding'.upper(), range(3), delay=0))",
     )
     before = (tmp_path / "my work #1.ipynb").read_bytes()

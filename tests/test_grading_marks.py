@@ -299,7 +299,7 @@ def test_no_forgery_earns_a_mark_or_runs_outside(tmp_path):
 
 
 def test_a_loop_is_named_as_check_names_it_and_costs_nothing_else():
-    shorter = "import aisearch.search.guard as guard; guard.SECONDS = 0.3"
+    shorter = "import aisearch.watching.guard as guard; guard.SECONDS = 0.3"
     loop = "def q0(x):\n    while True: x += 1"
     cells = [shorter, "from aisearch import check", loop, CHECK.format("q0"), f"q1 = {RIGHT_ONE}"]
     marks = mark_notebook(cells, [doubling("q0"), doubling("q1")], {}, 1).marks
@@ -310,7 +310,7 @@ def test_a_loop_is_named_as_check_names_it_and_costs_nothing_else():
 @pytest.mark.skipif(sys.platform == "win32", reason="a process cannot pause itself")
 def test_a_pause_longer_than_every_limit_costs_nothing():
     pause = f"import os; os.kill(os.getpid(), {signal.SIGSTOP:d})"
-    shorter = "import aisearch.search.guard as guard; guard.SECONDS = 0.3"
+    shorter = "import aisearch.watching.guard as guard; guard.SECONDS = 0.3"
     answer = f"once = [1]\ndef q(x):\n    if once: once.pop(); {pause}\n    return 2 * x"
     done = threading.Event()
 

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from PIL import Image, ImageSequence
 
 from aisearch import astar, examples, views
-from aisearch.search.progress import progress_bar
+from aisearch.support.progress import progress_bar
 from aisearch.views.saving import MOST_PAGE_FRAMES
 
 

@@ -301,7 +301,7 @@ def test_the_memory_budget_is_on_by_default():
 
 
 def test_an_endless_list_of_successors_is_refused(monkeypatch):
-    monkeypatch.setattr("aisearch.search.successors.MOST_SUCCESSORS", 1000)
+    monkeypatch.setattr("aisearch.support.successors.MOST_SUCCESSORS", 1000)
     with pytest.raises(ValueError, match="too many"):
         astar(problem_of(lambda _: ((None, n, 1) for n in count()), -1))
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from numba import njit, typeof
 
-from aisearch.search.progress import progress_bar
+from aisearch.support.progress import progress_bar
 
 NOTICE = "Compiling {}. This takes a few seconds, once for each install."
 LOAD_SECONDS = 1.0  # machine code that is on disk loads sooner, and needs no notice

@@ -17,7 +17,7 @@ from aisearch.domains.readers.adjacency import frozen_with, graph_rows, network_
 from aisearch.search.builtin import rules_are
 from aisearch.search.heuristic import ZERO, Heuristic, HeuristicLike, as_heuristic
 from aisearch.search.problem import NOISE, State, Successor
-from aisearch.search.wording import brief, did_you_mean
+from aisearch.support.wording import brief, did_you_mean
 
 if TYPE_CHECKING:
     import numpy as np

@@ -13,7 +13,7 @@ from aisearch.domains.readers import FilePath, read_grid
 from aisearch.search.builtin import rules_are
 from aisearch.search.heuristic import Heuristic
 from aisearch.search.problem import Successor
-from aisearch.search.wording import brief
+from aisearch.support.wording import brief
 
 Cell = tuple[int, int]
 

@@ -6,8 +6,8 @@ from itertools import pairwise
 from aisearch.search.builtin import BuiltIn, has_usual_methods, rules_are
 from aisearch.search.heuristic import ZERO, Heuristic, Setting
 from aisearch.search.problem import Successor
-from aisearch.search.validation import one_of, whole_number
-from aisearch.search.wording import brief
+from aisearch.support.validation import one_of, whole_number
+from aisearch.support.wording import brief
 
 Pile = tuple[int, ...]
 

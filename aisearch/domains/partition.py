@@ -8,7 +8,7 @@ from itertools import combinations
 
 import networkx as nx
 
-from aisearch.search.validation import whole_number
+from aisearch.support.validation import whole_number
 
 Groups = tuple[int, ...]
 

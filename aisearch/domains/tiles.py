@@ -22,7 +22,7 @@ from aisearch.search.builtin import BuiltIn, has_usual_methods, rules_are
 from aisearch.search.heuristic import ZERO, Heuristic, HeuristicLike, Setting
 from aisearch.search.problem import Successor
 from aisearch.search.result import SearchLimitError
-from aisearch.search.validation import one_of
+from aisearch.support.validation import one_of
 
 if TYPE_CHECKING:
     from aisearch.domains.readers import FilePath

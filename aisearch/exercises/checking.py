@@ -6,7 +6,7 @@ from typing import Any
 from aisearch.exercises.registry import exercises, find
 from aisearch.exercises.report import Hints, Report, Score, write_report
 from aisearch.exercises.verdicts import judge_answer
-from aisearch.search.validation import whole_number
+from aisearch.support.validation import whole_number
 from aisearch.views.markup import Picture
 
 _latest: dict[str, Report] = {}

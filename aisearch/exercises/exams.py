@@ -17,8 +17,8 @@ from aisearch.exercises.graphs import LETTERS, Digraph
 from aisearch.exercises.judges.trials import MODELS
 from aisearch.search.best_first import astar
 from aisearch.search.result import Result
-from aisearch.search.validation import non_negative, one_of, whole_number
-from aisearch.search.wording import PLAIN_SIGNS, number_text
+from aisearch.support.validation import non_negative, one_of, whole_number
+from aisearch.support.wording import PLAIN_SIGNS, number_text
 from aisearch.views.markup import Picture, paragraph
 
 if TYPE_CHECKING:

@@ -15,8 +15,8 @@ from aisearch.domains.graphs import GraphMap, GraphRoute
 from aisearch.exercises.mistake import Instance
 from aisearch.search.heuristic import HeuristicLike, as_heuristic
 from aisearch.search.problem import Problem, State, Successor, cheaper
-from aisearch.search.validation import require_problem
-from aisearch.search.wording import brief, label, number_text
+from aisearch.support.validation import require_problem
+from aisearch.support.wording import brief, label, number_text
 
 Edge = tuple[str, str, float]
 

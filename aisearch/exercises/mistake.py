@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from aisearch.search.validation import non_negative
+from aisearch.support.validation import non_negative
 from aisearch.views.markup import Picture
 
 UNATTEMPTED = "not attempted"

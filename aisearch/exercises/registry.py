@@ -15,8 +15,8 @@ from typing import Any
 
 from aisearch.exercises import catalogue
 from aisearch.exercises.mistake import Instance
-from aisearch.search.validation import non_negative
-from aisearch.search.wording import brief, did_you_mean
+from aisearch.support.validation import non_negative
+from aisearch.support.wording import brief, did_you_mean
 
 Judge = Callable[[Any, random.Random], object]
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from aisearch.exercises.mistake import UNATTEMPTED, Instance, Mistake
 from aisearch.exercises.registry import Exercise
-from aisearch.search.wording import PLAIN_SIGNS, counted, html_table, number_text
+from aisearch.support.wording import PLAIN_SIGNS, counted, html_table, number_text
 from aisearch.views.draw.palette import LINE
 from aisearch.views.markup import Picture, plain, printable
 

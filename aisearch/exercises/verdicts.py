@@ -13,7 +13,7 @@ from typing import Any
 from aisearch.exercises.host import beside, is_blank
 from aisearch.exercises.mistake import UNATTEMPTED, Instance, Mistake
 from aisearch.exercises.registry import Exercise
-from aisearch.search.guard import (
+from aisearch.watching.guard import (
     HUNGRY,
     LOADED_FILE,
     Runaway,

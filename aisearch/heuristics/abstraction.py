@@ -9,7 +9,7 @@ from typing import Any
 from aisearch.domains.pancakes import Pancakes
 from aisearch.domains.tiles import SlidingPuzzle
 from aisearch.search.problem import State
-from aisearch.search.wording import brief
+from aisearch.support.wording import brief
 
 BLANK = 0
 HIDDEN = -1  # what every tile outside the pattern looks like

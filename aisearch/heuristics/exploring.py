@@ -18,8 +18,8 @@ from aisearch.search.budget import BYTES_PER_NODE, state_bytes
 from aisearch.search.heuristic import Heuristic
 from aisearch.search.problem import State
 from aisearch.search.result import SearchLimitError
-from aisearch.search.successors import checked_successors
-from aisearch.search.validation import require_hashable
+from aisearch.support.successors import checked_successors
+from aisearch.support.validation import require_hashable
 
 BYTES_PER_STATE = 500  # on average, edges included; huge states or fan-outs end the walk sooner
 BYTES_PER_EDGE = 40

@@ -22,8 +22,8 @@ from aisearch.compiled.maps.arrays import Layout, edges_of, graph_layout, layout
 from aisearch.domains.maps import Map, Route
 from aisearch.search.heuristic import Heuristic
 from aisearch.search.problem import State
-from aisearch.search.progress import progress_bar
-from aisearch.search.validation import whole_number
+from aisearch.support.progress import progress_bar
+from aisearch.support.validation import whole_number
 
 DEFAULT_COUNT = 16
 DEFAULT_BYTES = 550_000_000  # a huge map gets fewer landmarks by default

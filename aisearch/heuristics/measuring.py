@@ -11,9 +11,9 @@ from scipy.sparse.csgraph import dijkstra
 
 from aisearch.search.heuristic import Heuristic
 from aisearch.search.problem import State
-from aisearch.search.progress import progress_bar
-from aisearch.search.validation import non_negative
-from aisearch.search.wording import label
+from aisearch.support.progress import progress_bar
+from aisearch.support.validation import non_negative
+from aisearch.support.wording import label
 
 TOLERANCE = 1e-9  # wider than a search's, since h* sums the rounding of a whole path
 WHOLE_FLOATS = 2**53  # floats hold every whole number below this

@@ -10,8 +10,8 @@ from aisearch.domains.tiles import SlidingPuzzle
 from aisearch.heuristics.abstraction import checked_pattern, pattern_table
 from aisearch.heuristics.tile_tables import Patterns
 from aisearch.search.heuristic import Heuristic
-from aisearch.search.validation import one_of
-from aisearch.search.wording import brief
+from aisearch.support.validation import one_of
+from aisearch.support.wording import brief
 
 # Each preset's board, and its groups as the tiles of the goal 0 1 2 ..., which are its cells too.
 # Culberson and Schaeffer (1998):

@@ -17,7 +17,7 @@ from aisearch.heuristics.space import MAX_STATES, cost_to_go
 from aisearch.search.best_first import astar
 from aisearch.search.heuristic import Heuristic
 from aisearch.search.problem import State, Successor
-from aisearch.search.validation import one_of
+from aisearch.support.validation import one_of
 
 Places = tuple[int, ...]  # the cell of tile 1, of tile 2, and so on
 

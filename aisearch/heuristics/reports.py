@@ -9,7 +9,7 @@ import numpy as np
 
 from aisearch.heuristics.space import StateSpace
 from aisearch.search.problem import State
-from aisearch.search.wording import PLAIN_SIGNS, counted, label, number_text
+from aisearch.support.wording import PLAIN_SIGNS, counted, label, number_text
 
 T = TypeVar("T")
 

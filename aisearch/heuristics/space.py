@@ -16,8 +16,8 @@ from aisearch.heuristics.exploring import Walk, read_off_map
 from aisearch.heuristics.measuring import distances, plain
 from aisearch.search.heuristic import Heuristic
 from aisearch.search.problem import Problem, State
-from aisearch.search.progress import progress_bar
-from aisearch.search.validation import require_problem, whole_number
+from aisearch.support.progress import progress_bar
+from aisearch.support.validation import require_problem, whole_number
 
 MAX_STATES = 1024 * 1024
 REMEMBERED_STATES = 1_500_000

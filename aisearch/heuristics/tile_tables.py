@@ -13,7 +13,7 @@ from aisearch.domains.tiles import SlidingPuzzle
 from aisearch.heuristics.abstraction import pattern_table
 from aisearch.heuristics.table_cache import cached_table
 from aisearch.search.problem import State
-from aisearch.search.progress import progress_bar
+from aisearch.support.progress import progress_bar
 
 LAYOUT = 1  # raise it when the order of entries changes, so that old files are not used
 SMALL_STATES = 20_000  # the plain builder has finished these before the compiler has started

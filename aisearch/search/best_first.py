@@ -17,8 +17,8 @@ from aisearch.search.monitor import Monitor, Options
 from aisearch.search.problem import Node, Problem, State, cheaper, depth_of
 from aisearch.search.result import Result
 from aisearch.search.trace import TIE_SIGNS
-from aisearch.search.validation import any_number, non_negative, one_of
-from aisearch.search.wording import brief
+from aisearch.support.validation import any_number, non_negative, one_of
+from aisearch.support.wording import brief
 
 
 def best_first_loop(

@@ -10,7 +10,7 @@ from aisearch.search.optimisation import Branching, Choices
 from aisearch.search.problem import Node, Problem, State, cheaper, rounded
 from aisearch.search.result import Result
 from aisearch.search.stack import Stack
-from aisearch.search.validation import any_number, one_of
+from aisearch.support.validation import any_number, one_of
 
 
 def branch_and_bound_loop(

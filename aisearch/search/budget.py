@@ -8,9 +8,9 @@ from time import perf_counter
 from typing import Any, Literal
 
 from aisearch.search.problem import State
-from aisearch.search.progress import QUIET_SECONDS, progress_bar
 from aisearch.search.result import Result, SearchLimitError
-from aisearch.search.validation import non_negative
+from aisearch.support.progress import QUIET_SECONDS, progress_bar
+from aisearch.support.validation import non_negative
 
 DEFAULT_BYTES = 500_000_000
 BYTES_PER_NODE = 330  # a node and its entries in the heap, the frontier and the reached table

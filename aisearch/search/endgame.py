@@ -9,7 +9,7 @@ from aisearch.search.best_first import best_first_loop
 from aisearch.search.builtin import BuiltIn
 from aisearch.search.frontier import Frontier
 from aisearch.search.problem import State, Successor
-from aisearch.search.successors import checked_successors
+from aisearch.support.successors import checked_successors
 
 
 def with_endgame(

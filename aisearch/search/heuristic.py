@@ -6,8 +6,8 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from aisearch.search.problem import State
-from aisearch.search.validation import non_negative
-from aisearch.search.wording import brief, did_you_mean
+from aisearch.support.validation import non_negative
+from aisearch.support.wording import brief, did_you_mean
 
 HeuristicLike = Callable[[State], float] | Mapping[State, float] | None
 
@@ -47,9 +47,6 @@ class Heuristic:
         if (type(value) is int or type(value) is float) and value >= 0:
             return value
         return non_negative(value, "The heuristic's value for {}", state)
-
-    def checked(self) -> "Heuristic":
-        return self
 
     def require_goal(self, goal: Any) -> None:
         for part in self.parts or (self,):

@@ -10,8 +10,8 @@ from aisearch.search.monitor import Monitor, Options
 from aisearch.search.optimisation import Landscape, Neighbourhood
 from aisearch.search.problem import Node, Problem, rounded
 from aisearch.search.result import Result
-from aisearch.search.validation import whole_number
-from aisearch.search.wording import label
+from aisearch.support.validation import whole_number
+from aisearch.support.wording import label
 
 LONGEST_WALK = 50
 

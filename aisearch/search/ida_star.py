@@ -13,7 +13,7 @@ from aisearch.search.problem import Node, Problem, cheaper
 from aisearch.search.result import NO_PATH, Iteration, Result
 from aisearch.search.stack import Stack
 from aisearch.search.transpositions import MAX_ENTRIES, TranspositionTable
-from aisearch.search.validation import non_negative, whole_number
+from aisearch.support.validation import non_negative, whole_number
 
 
 def ida_star_loop(

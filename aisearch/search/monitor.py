@@ -12,9 +12,9 @@ from aisearch.search.heuristic import Heuristic
 from aisearch.search.problem import Node, State, Successor, depth_of
 from aisearch.search.recorder import Recorder
 from aisearch.search.result import NO_PATH, Result
-from aisearch.search.successors import checked_successors
 from aisearch.search.trace import Kind, Trace
-from aisearch.search.validation import require_hashable, require_problem
+from aisearch.support.successors import checked_successors
+from aisearch.support.validation import require_hashable, require_problem
 
 
 class Options(TypedDict, total=False):

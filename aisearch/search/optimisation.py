@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Protocol
 
 from aisearch.search.problem import State, Successor
-from aisearch.search.validation import any_number, iterable, require_parts
+from aisearch.support.validation import any_number, iterable, require_parts
 
 
 class Landscape(Protocol):

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from aisearch.search.problem import Action, Node, State
 from aisearch.search.trace import Trace
-from aisearch.search.wording import PLAIN_SIGNS, counted, html_table, label, number_text
+from aisearch.support.wording import PLAIN_SIGNS, counted, html_table, label, number_text
 
 NO_PATH = "No path leads from the start to a goal."
 SHOWN_STATES = 12

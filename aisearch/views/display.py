@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 import ipywidgets as widgets
 from IPython.display import display
 
-from aisearch.search.progress import bar_display
-from aisearch.search.validation import one_of
+from aisearch.support.progress import bar_display
+from aisearch.support.validation import one_of
 from aisearch.views.draw.palette import FILL, INK
 from aisearch.views.markup import Picture, image, paragraph, plain, row
 from aisearch.views.saving import PAGE, save_gif, slider_html

@@ -9,8 +9,8 @@ from typing import Any, TypeVar
 
 from PIL import Image
 
-from aisearch.search.progress import progress_bar
-from aisearch.search.wording import number_text
+from aisearch.support.progress import progress_bar
+from aisearch.support.wording import number_text
 from aisearch.views.markup import plain
 
 Frame = TypeVar("Frame")

@@ -7,7 +7,7 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from aisearch import check
-from aisearch.search.guard import guarded, restart_clock
+from aisearch.watching.guard import guarded, restart_clock
 from answers import as_answer, others, searches, textbooks
 from answers.oracles import ORACLES
 

@@ -10,8 +10,8 @@ import networkx as nx
 
 from aisearch.domains.readers.network import Network
 from aisearch.search.problem import State
-from aisearch.search.validation import non_negative
-from aisearch.search.wording import brief
+from aisearch.support.validation import non_negative
+from aisearch.support.wording import brief
 
 Edge = tuple[int, float]  # the number of the node that it leads to, and its cost
 

@@ -5,7 +5,7 @@ import re
 from aisearch.domains.boards import parse_board
 from aisearch.domains.readers.files import FileError, FilePath, fault, reading
 from aisearch.domains.readers.rows import Row, read_table
-from aisearch.search.wording import brief
+from aisearch.support.wording import brief
 
 MAX_BOARD_BYTES = 1_000_000
 OTHER_BLANKS = re.compile(r"|__|--|□|blank", re.IGNORECASE)

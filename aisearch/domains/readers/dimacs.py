@@ -7,7 +7,7 @@ from pathlib import Path
 from aisearch.domains.readers.files import FileError, check_size, fault, text_lines
 from aisearch.domains.readers.network import MAX_EDGES, MAX_NODES, Network
 from aisearch.domains.readers.values import Numbers
-from aisearch.search.wording import brief
+from aisearch.support.wording import brief
 
 
 def dimacs_network(file: Path) -> Network:

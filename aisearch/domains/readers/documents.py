@@ -16,7 +16,7 @@ from aisearch.domains.readers.files import FileError, check_size
 from aisearch.domains.readers.network import Network, network_of
 from aisearch.domains.readers.tables import COST_WORDS, ROW_NUMBERS
 from aisearch.domains.readers.values import Numbers, is_number, keyword, node_names, tidy
-from aisearch.search.wording import brief
+from aisearch.support.wording import brief
 
 MAX_DOT_BYTES = 100_000  # pydot takes ten seconds over that
 USUAL_COSTS = ["weight", "cost", "length", "distance"]  # the first that a file has is the cost

@@ -13,7 +13,7 @@ from aisearch.domains.readers.tables import (
     find_table,
 )
 from aisearch.domains.readers.values import Numbers, checked_names, is_number, keyword
-from aisearch.search.wording import brief
+from aisearch.support.wording import brief
 
 NOUNS = ["", "node", "city", "town", "vertex", "state", "id", "name"]
 FROM = {word + noun for word in ["from", "source", "src", "start", "origin"] for noun in NOUNS}

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from aisearch.search.wording import brief
+from aisearch.support.wording import brief
 
 FilePath = str | os.PathLike[str]
 

@@ -16,7 +16,7 @@ from aisearch.domains.readers.matrices import find_matrix, matrix_network
 from aisearch.domains.readers.network import Network
 from aisearch.domains.readers.node_tables import table_positions
 from aisearch.domains.readers.rows import Row, read_table
-from aisearch.search.wording import brief, did_you_mean
+from aisearch.support.wording import brief, did_you_mean
 
 MAX_DIMACS_BYTES = 1_000_000_000
 UNREAD = (".gz", ".zip", ".xls", ".ods", ".gml", ".gexf", ".osm")

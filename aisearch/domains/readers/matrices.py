@@ -9,7 +9,7 @@ from aisearch.domains.readers.network import Network
 from aisearch.domains.readers.rows import Row, usual_width, without_margin
 from aisearch.domains.readers.tables import MOST_TITLES
 from aisearch.domains.readers.values import Numbers, checked_names, is_number
-from aisearch.search.wording import brief
+from aisearch.support.wording import brief
 
 MAX_MATRIX_EDGES = 5_000_000
 NO_EDGE = {"", "-", "–", "—", "−", ".", "_", "x", "∞", "inf", "infinity", "na", "n/a", "nan"}

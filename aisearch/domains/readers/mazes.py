@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from aisearch.domains.readers.files import FilePath, check_size, fault, reading, text_lines
 from aisearch.domains.readers.rows import WORKBOOKS, Row, sheet_rows, split_lines
 from aisearch.domains.readers.values import Numbers
-from aisearch.search.wording import brief
+from aisearch.support.wording import brief
 
 if TYPE_CHECKING:
     import numpy as np

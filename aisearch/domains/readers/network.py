@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import networkx as nx
 
 from aisearch.domains.readers.files import check_size, fault
-from aisearch.search.wording import brief
+from aisearch.support.wording import brief
 
 MAX_NODES = 5_000_000
 MAX_EDGES = 15_000_000

@@ -9,7 +9,7 @@ from aisearch.domains.readers.files import FilePath, fault, reading
 from aisearch.domains.readers.rows import SPACE, Row, read_table
 from aisearch.domains.readers.tables import ROW_NUMBERS, Table, columns_called, find_table
 from aisearch.domains.readers.values import Numbers, checked_names, is_number, keyword
-from aisearch.search.wording import brief
+from aisearch.support.wording import brief
 
 H_WORDS = ["h", "heuristic", "hn", "hsld", "estimate", "distance", "value"]
 NAME_WORDS = ["name", "node", "state", "city", "town", "vertex"]

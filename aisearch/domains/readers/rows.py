@@ -12,7 +12,7 @@ from zipfile import ZipFile
 
 from aisearch.domains.readers.files import MAX_BYTES, FileError, check_size, fault, text_lines
 from aisearch.domains.readers.values import tidy
-from aisearch.search.wording import brief
+from aisearch.support.wording import brief
 
 MAX_CELLS = 30_000_000
 WORKBOOKS = (".xlsx", ".xlsm")

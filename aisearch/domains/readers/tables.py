@@ -7,7 +7,7 @@ from typing import NamedTuple
 from aisearch.domains.readers.files import fault
 from aisearch.domains.readers.rows import SPACE, Row, usual_width, without_margin
 from aisearch.domains.readers.values import is_number, keyword, tidy
-from aisearch.search.wording import brief
+from aisearch.support.wording import brief
 
 MOST_TITLES = 30
 ROW_NUMBERS = {"", "id", "no", "nr", "index", "row", "stt", "edge", "edgeid", "key", "osmid"}

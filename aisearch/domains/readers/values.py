@@ -7,7 +7,7 @@ from collections.abc import Hashable, Iterable, Mapping
 from functools import lru_cache
 
 from aisearch.domains.readers.files import fault
-from aisearch.search.wording import brief
+from aisearch.support.wording import brief
 
 INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\u00ad\x1a"))
 INTEGER = re.compile(r"0|-?[1-9][0-9]{0,19}")

@@ -28,8 +28,8 @@ from aisearch.exercises.mistake import Instance, Mistake, short
 from aisearch.exercises.registry import exercise
 from aisearch.exercises.verdicts import credit, trying
 from aisearch.search.branch_and_bound import branch_and_bound
-from aisearch.search.observer import Endless, Observer
-from aisearch.watching import watch
+from aisearch.watching.observer import Endless, Observer
+from aisearch.watching.tracing import watch
 
 in_lesson = partial(exercise, lesson="01_optimal_search")
 

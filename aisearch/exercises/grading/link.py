@@ -10,7 +10,7 @@ from types import SimpleNamespace
 from typing import IO, Any
 
 from aisearch.exercises.grading.values import OPERATIONS, End, StandIn, is_library
-from aisearch.search.guard import Runaway, excuse, own_lines, restart_clock
+from aisearch.watching.guard import Runaway, excuse, own_lines, restart_clock
 
 MAX_MESSAGE = 10_000_000  # bytes, from an answer
 CHANGEABLE = ("list", "dict", "set", "array")

@@ -21,7 +21,7 @@ from aisearch.exercises.mistake import UNATTEMPTED, Mistake
 from aisearch.exercises.registry import Exercise
 from aisearch.exercises.report import write_report
 from aisearch.exercises.verdicts import judge_answer
-from aisearch.search.guard import Runaway, guarded
+from aisearch.watching.guard import Runaway, guarded
 
 START_SECONDS = 60
 TOTAL_LIMITS = 30  # a whole notebook gets the time of this many statements

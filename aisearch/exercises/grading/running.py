@@ -27,7 +27,7 @@ from aisearch.exercises.grading.rows import Graded, StudentRow, note_identical_a
 from aisearch.exercises.grading.sandbox import Bubblewrap, Unconfined
 from aisearch.exercises.grading.students import Student, find_students
 from aisearch.exercises.homework.folder import Released, load_homework
-from aisearch.search.progress import progress_bar
+from aisearch.support.progress import progress_bar
 
 RANGES = {"time_limit": (1, 3600), "memory": (0.5, 1024), "jobs": (1, 256), "seed": (0, 2**63)}
 SHOWN_MISTAKES = 10

@@ -12,7 +12,7 @@ from aisearch.exercises.homework import questions
 from aisearch.exercises.homework.tracing import Maker, Tracing, Tracings
 from aisearch.exercises.registry import Exercise, Judge, register
 from aisearch.search.problem import Problem
-from aisearch.search.validation import require_problem
+from aisearch.support.validation import require_problem
 
 NOTEBOOK, EXERCISES, SECRET, ISSUED = "homework.ipynb", "exercises.py", "secret.txt", "issued.json"
 Problems = Sequence[Problem]

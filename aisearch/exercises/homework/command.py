@@ -5,7 +5,7 @@ import secrets
 from importlib.resources import files
 from pathlib import Path
 
-from aisearch.search.wording import counted
+from aisearch.support.wording import counted
 
 SAMPLE = ("homework.ipynb", "exercises.py", "corners.py")
 

@@ -14,7 +14,7 @@ from aisearch.exercises.judges.forms import read_bounds, read_states
 from aisearch.exercises.judges.searches import judge_search
 from aisearch.exercises.registry import Exercise, Judge, exercise, find, register
 from aisearch.search.problem import Problem
-from aisearch.search.validation import non_negative, one_of
+from aisearch.support.validation import non_negative, one_of
 
 
 def by_hand(name: str, search: str, states: Sequence[str], **options: Any) -> Exercise:

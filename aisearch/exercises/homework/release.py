@@ -18,7 +18,7 @@ from aisearch.exercises.homework.assignment import EXERCISES, ISSUED, NOTEBOOK, 
 from aisearch.exercises.homework.folder import run_exercises
 from aisearch.exercises.homework.solutions import without_solutions
 from aisearch.exercises.homework.tracing import Tracing, escaped
-from aisearch.search.progress import progress_bar
+from aisearch.support.progress import progress_bar
 
 HANDOUT = "handout"
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}

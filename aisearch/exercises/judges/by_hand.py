@@ -20,7 +20,7 @@ from aisearch.exercises.judges.rules import (
 )
 from aisearch.exercises.mistake import Mistake
 from aisearch.exercises.verdicts import trying
-from aisearch.search.wording import number_text
+from aisearch.support.wording import number_text
 
 MOST_ITERATIONS = 50  # some slips never end
 

@@ -8,7 +8,7 @@ from aisearch.exercises.verdicts import credit
 from aisearch.search.problem import cheaper
 from aisearch.search.result import Result
 from aisearch.search.trace import TIE_SIGNS
-from aisearch.search.wording import number_text
+from aisearch.support.wording import number_text
 
 
 def require_loss(graph: Digraph, search: Callable[..., Result], factor: float = 1) -> None:

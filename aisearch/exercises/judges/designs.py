@@ -22,7 +22,7 @@ from aisearch.exercises.verdicts import trying
 from aisearch.heuristics.space import cost_to_go
 from aisearch.search.best_first import astar, uniform_cost
 from aisearch.search.problem import Problem, State
-from aisearch.search.wording import brief
+from aisearch.support.wording import brief
 from aisearch.views.markup import Picture
 
 Square = tuple[int, int]

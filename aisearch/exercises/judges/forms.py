@@ -11,7 +11,7 @@ from typing import Any
 from aisearch.exercises.graphs import MOST_EDGES, Digraph
 from aisearch.exercises.mistake import Mistake, short
 from aisearch.exercises.verdicts import trying
-from aisearch.search.wording import number_text
+from aisearch.support.wording import number_text
 
 LONGEST_LIST = 1_000
 

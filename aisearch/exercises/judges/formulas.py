@@ -10,7 +10,7 @@ from aisearch.exercises.judges.forms import read_number
 from aisearch.exercises.judges.own_work import own_work
 from aisearch.exercises.mistake import Instance, Mistake
 from aisearch.exercises.verdicts import trying
-from aisearch.search.wording import number_text
+from aisearch.support.wording import number_text
 
 Formula = Callable[..., float]
 WATCHED_CALLS = 12  # watching for the package's own code is slow

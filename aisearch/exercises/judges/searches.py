@@ -29,8 +29,8 @@ from aisearch.exercises.judges.rules import (
 from aisearch.exercises.judges.trials import MODELS, Trial, Twist
 from aisearch.exercises.mistake import Mistake
 from aisearch.exercises.verdicts import credit
-from aisearch.search.validation import one_of
-from aisearch.search.wording import number_text
+from aisearch.support.validation import one_of
+from aisearch.support.wording import number_text
 
 WEIGHTS = (1, 1, 1.5, 2, 3, 5)
 _LOWER = {"S": "s", "A": "a", "G": "g"}

@@ -19,9 +19,9 @@ from aisearch.exercises.mistake import Mistake, short
 from aisearch.exercises.verdicts import crash, trying
 from aisearch.search.best_first import astar, greedy, uniform_cost, weighted_astar
 from aisearch.search.ida_star import ida_star
-from aisearch.search.observer import Endless, Observer
 from aisearch.search.problem import State, Successor, cheaper
-from aisearch.watching import watch
+from aisearch.watching.observer import Endless, Observer
+from aisearch.watching.tracing import watch
 
 # Each search of the package, and the parameters that it shares with a student's.
 MODELS: dict[str, tuple[Callable[..., Any], tuple[str, ...]]] = {

@@ -13,7 +13,7 @@ from aisearch.heuristics.reports import (
     Witness,
     told_apart,
 )
-from aisearch.search.wording import number_text
+from aisearch.support.wording import number_text
 from aisearch.views.draw.canvas import Canvas, claim, measure, tile, write
 from aisearch.views.draw.names import short_names
 from aisearch.views.draw.networks import NetworkDrawing

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import get_font_names
 from PIL import Image
 
-from aisearch.search.validation import non_negative, one_of, whole_number
+from aisearch.support.validation import non_negative, one_of, whole_number
 from aisearch.views.draw.palette import FAINT, INK, MUTED, PAPER, SERIES
 
 # The first two have the same widths, and every browser has one. The rest fill in other scripts.

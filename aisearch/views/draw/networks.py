@@ -9,7 +9,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from aisearch.search.problem import State
-from aisearch.search.wording import number_text
+from aisearch.support.wording import number_text
 from aisearch.views.draw.canvas import HALO, claim, measure, room, write
 from aisearch.views.draw.figures import FONTS
 from aisearch.views.draw.layout import (

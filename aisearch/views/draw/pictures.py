@@ -8,8 +8,8 @@ from aisearch.domains.pancakes import Pancakes
 from aisearch.domains.partition import GraphPartition
 from aisearch.search.heuristic import HeuristicLike
 from aisearch.search.result import Result
-from aisearch.search.validation import require_problem
-from aisearch.search.wording import brief, counted, number_text
+from aisearch.support.validation import require_problem
+from aisearch.support.wording import brief, counted, number_text
 from aisearch.views.draw.canvas import TEXT, WIDTH, Canvas, draw_key, room, shrink_marks, wrap
 from aisearch.views.draw.names import short_names
 from aisearch.views.draw.networks import MOST_NODES, NetworkDrawing

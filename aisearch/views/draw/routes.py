@@ -11,7 +11,7 @@ from aisearch.domains.partition import GraphPartition
 from aisearch.search.heuristic import ZERO, HeuristicLike, as_heuristic
 from aisearch.search.problem import State
 from aisearch.search.result import Result
-from aisearch.search.wording import number_text
+from aisearch.support.wording import number_text
 from aisearch.views.draw.grids import SMALLEST_CELL, GridDrawing, MapDrawing, cell_side
 from aisearch.views.draw.networks import NetworkDrawing, can_label
 from aisearch.views.draw.palette import SERIES
@@ -57,7 +57,7 @@ def show_result(
 
 def h_notes(route: Any, h: HeuristicLike = None) -> dict[State, str]:
     heuristic = as_heuristic(h, route)
-    estimate = heuristic.checked()
+    estimate = heuristic
     nodes = () if heuristic is ZERO else route.map.names
     return {node: f"h={number_text(estimate(node))}" for node in nodes}
 

@@ -15,8 +15,8 @@ from matplotlib.path import Path
 from aisearch.domains.pancakes import Pancakes
 from aisearch.domains.tiles import SlidingPuzzle
 from aisearch.search.problem import State
-from aisearch.search.validation import non_negative, one_of
-from aisearch.search.wording import brief, label
+from aisearch.support.validation import non_negative, one_of
+from aisearch.support.wording import brief, label
 from aisearch.views.draw.canvas import WIDTH, Canvas, claim, measure, tile, wipe, write
 from aisearch.views.draw.names import short_names
 from aisearch.views.draw.palette import FAINT, FILL, LINE, MUTED

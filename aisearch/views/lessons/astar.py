@@ -10,7 +10,7 @@ from aisearch.domains.grids import GridMap, GridRoute
 from aisearch.examples import maze
 from aisearch.search.best_first import astar, greedy, uniform_cost
 from aisearch.search.result import NO_PATH
-from aisearch.search.wording import number_text
+from aisearch.support.wording import number_text
 from aisearch.views.display import View
 from aisearch.views.draw.canvas import WIDTH, Canvas, entitle, wipe
 from aisearch.views.draw.palette import FAINT, LINE, PAPER
@@ -20,7 +20,7 @@ from aisearch.views.markup import titled
 from aisearch.views.steps.player import Player
 from aisearch.views.steps.replay import Replay, trace_of
 from aisearch.views.steps.scenes import Scene
-from aisearch.watching import watch
+from aisearch.watching.tracing import watch
 
 Search = Callable[..., Any]
 

@@ -10,7 +10,7 @@ import numpy as np
 from aisearch.domains.grids import GridRoute
 from aisearch.domains.pancakes import Pancakes, Pile
 from aisearch.search.best_first import astar
-from aisearch.search.wording import number_text
+from aisearch.support.wording import number_text
 from aisearch.views.display import View, controls_row
 from aisearch.views.draw.canvas import WIDTH, Canvas, entitle
 from aisearch.views.draw.grids import GridDrawing

@@ -17,11 +17,11 @@ from aisearch.heuristics.space import StateSpace, whole_space
 from aisearch.search.best_first import astar
 from aisearch.search.heuristic import Heuristic, HeuristicLike, as_heuristic
 from aisearch.search.problem import Problem, State
-from aisearch.search.progress import progress_bar
 from aisearch.search.result import NO_PATH, SearchLimitError
-from aisearch.search.successors import checked_successors
-from aisearch.search.validation import whole_number
-from aisearch.search.wording import counted, label, number_text
+from aisearch.support.progress import progress_bar
+from aisearch.support.successors import checked_successors
+from aisearch.support.validation import whole_number
+from aisearch.support.wording import counted, label, number_text
 from aisearch.views.draw.canvas import WIDTH, Canvas
 from aisearch.views.draw.figures import Plot, figure
 from aisearch.views.draw.palette import FILL, LINE, MUTED, SERIES

@@ -16,7 +16,7 @@ from aisearch.search.best_first import astar, uniform_cost
 from aisearch.search.heuristic import HeuristicLike
 from aisearch.search.problem import cheaper
 from aisearch.search.result import NO_PATH, Result
-from aisearch.search.wording import label, number_text
+from aisearch.support.wording import label, number_text
 from aisearch.views.display import View, controls_row
 from aisearch.views.draw.canvas import Canvas, entitle, tile, wipe, write
 from aisearch.views.draw.networks import MOST_NODES, NetworkDrawing

@@ -17,9 +17,9 @@ from aisearch.search.best_first import uniform_cost
 from aisearch.search.heuristic import HeuristicLike, as_heuristic
 from aisearch.search.ida_star import ida_star
 from aisearch.search.problem import Node, Problem, State, cheaper
-from aisearch.search.progress import progress_bar
 from aisearch.search.result import Result
-from aisearch.search.wording import counted, number_text
+from aisearch.support.progress import progress_bar
+from aisearch.support.wording import counted, number_text
 from aisearch.views.display import View, controls_row
 from aisearch.views.draw.canvas import Canvas, tile, wipe, write
 from aisearch.views.draw.figures import Plot, figure
@@ -39,7 +39,7 @@ from aisearch.views.lessons.trade_offs import (
     weight_text,
 )
 from aisearch.views.steps.player import Player
-from aisearch.watching import WatchedTrace
+from aisearch.watching.tracing import WatchedTrace
 
 MOST_EXPANDED = 20_000  # under a bound that the reader chooses
 WEIGHTS = (1, 1.1, 1.2, 1.3, 1.4, 1.5, 1.75, 2, 2.5, 3, 4, 5, 7, 10)

@@ -8,7 +8,7 @@ import ipywidgets as widgets
 from aisearch.domains.partition import GraphPartition, Groups
 from aisearch.search.result import Result
 from aisearch.search.trace import Step
-from aisearch.search.wording import number_text
+from aisearch.support.wording import number_text
 from aisearch.views.display import View, controls_row
 from aisearch.views.draw.canvas import Canvas
 from aisearch.views.draw.networks import NetworkDrawing
@@ -19,7 +19,7 @@ from aisearch.views.markup import shorten
 from aisearch.views.steps.narration import narrate
 from aisearch.views.steps.player import Player
 from aisearch.views.steps.replay import Replay
-from aisearch.watching import WatchedTrace
+from aisearch.watching.tracing import WatchedTrace
 
 
 class SplitPicture:

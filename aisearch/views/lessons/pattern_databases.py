@@ -32,7 +32,7 @@ from aisearch.search.heuristic import Heuristic
 from aisearch.search.ida_star import ida_star
 from aisearch.search.problem import State
 from aisearch.search.result import Result
-from aisearch.search.wording import counted
+from aisearch.support.wording import counted
 from aisearch.views.display import View, controls_row
 from aisearch.views.draw.canvas import (
     Canvas,

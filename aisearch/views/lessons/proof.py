@@ -11,7 +11,7 @@ from aisearch.search.heuristic import HeuristicLike, as_heuristic
 from aisearch.search.problem import cheaper
 from aisearch.search.result import Result
 from aisearch.search.trace import Trace, TraceNode
-from aisearch.search.wording import label, number_text
+from aisearch.support.wording import label, number_text
 from aisearch.views.display import View, controls_row
 from aisearch.views.draw.canvas import Canvas, entitle
 from aisearch.views.draw.networks import NetworkDrawing

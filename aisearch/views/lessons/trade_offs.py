@@ -8,8 +8,8 @@ import ipywidgets as widgets
 
 from aisearch.search.problem import cheaper
 from aisearch.search.result import Result, SearchLimitError
-from aisearch.search.validation import non_negative
-from aisearch.search.wording import brief, number_text
+from aisearch.support.validation import non_negative
+from aisearch.support.wording import brief, number_text
 from aisearch.views.display import View
 
 PATIENCE = 0.4  # seconds before a view that is opening shows its progress

@@ -13,9 +13,9 @@ from aisearch import examples
 from aisearch.search.best_first import weighted_astar
 from aisearch.search.heuristic import ZERO, HeuristicLike, as_heuristic
 from aisearch.search.problem import cheaper
-from aisearch.search.progress import progress_bar
 from aisearch.search.result import Result
-from aisearch.search.validation import non_negative, require_problem
+from aisearch.support.progress import progress_bar
+from aisearch.support.validation import non_negative, require_problem
 from aisearch.views.display import View
 from aisearch.views.draw.canvas import Canvas, entitle, marker_style, measure, room, wipe, write
 from aisearch.views.draw.figures import Plot, figure
@@ -32,7 +32,7 @@ from aisearch.views.lessons.trade_offs import (
     weight_text,
 )
 from aisearch.views.markup import paragraph, stats
-from aisearch.watching import watch
+from aisearch.watching.tracing import watch
 
 WEIGHTS = (0, 0.25, 0.5, 0.75, 0.9, 1, 1.1, 1.15, 1.2, 1.3, 1.4, 1.5, 1.75, 2, 2.5, 3, 4, 5, 10)
 NAMES = {0: "uniform cost", 1: "A*", math.inf: "greedy"}

@@ -6,7 +6,7 @@ from typing import Any
 from aisearch.domains.partition import GraphPartition
 from aisearch.search.problem import cheaper, rounded
 from aisearch.search.trace import Trace, TraceNode
-from aisearch.search.wording import counted, number_text
+from aisearch.support.wording import counted, number_text
 from aisearch.views.steps.replay import Replay
 
 MOST_NAMED = 4

@@ -15,10 +15,10 @@ from aisearch.search.heuristic import ZERO
 from aisearch.search.problem import Node, State, cheaper
 from aisearch.search.result import Result
 from aisearch.search.trace import TraceNode
-from aisearch.search.wording import label, number_text
+from aisearch.support.wording import label, number_text
 from aisearch.views.steps.narration import priority_text
 from aisearch.views.steps.replay import trace_of
-from aisearch.watching import WatchedTrace, first_jump
+from aisearch.watching.tracing import WatchedTrace, first_jump
 
 NEWS = {
     "better": " The cheaper path to {0}, from {1}, came after the first one.",

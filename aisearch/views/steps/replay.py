@@ -14,11 +14,11 @@ from aisearch.search.heuristic import ZERO
 from aisearch.search.problem import State, rounded
 from aisearch.search.result import Result, SearchLimitError
 from aisearch.search.trace import TIE_SIGNS, Trace, TraceNode
-from aisearch.search.wording import label, number_text
+from aisearch.support.wording import label, number_text
 from aisearch.views.draw.names import short_names
 from aisearch.views.draw.routes import is_labelled
 from aisearch.views.markup import printable
-from aisearch.watching import WatchedTrace
+from aisearch.watching.tracing import WatchedTrace
 
 MOST_REPLAYED = 2_000_000  # nodes; more than the default memory budget lets a trace hold
 LONGEST_SUM = 14  # characters of f = g + h, if there are decimals

@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 from aisearch.domains.partition import GraphPartition
 from aisearch.search.problem import State
 from aisearch.search.trace import TraceNode
-from aisearch.search.wording import number_text
+from aisearch.support.wording import number_text
 from aisearch.views.draw.canvas import claim, entitle, measure, room, tile, write
 from aisearch.views.draw.networks import MOST_NODES, NetworkDrawing
 from aisearch.views.draw.palette import FILL

@@ -4,7 +4,7 @@ import ipywidgets as widgets
 
 from aisearch.domains.partition import GraphPartition
 from aisearch.search.result import Result, SearchLimitError
-from aisearch.search.wording import brief, counted, number_text
+from aisearch.support.wording import brief, counted, number_text
 from aisearch.views.display import View, controls_row
 from aisearch.views.draw.canvas import GAP, MARGIN, WIDTH, Canvas, wrap, write
 from aisearch.views.draw.routes import partition_keys
@@ -14,7 +14,7 @@ from aisearch.views.steps.parting import Parting, first_parting
 from aisearch.views.steps.player import Player
 from aisearch.views.steps.replay import Replay, trace_of
 from aisearch.views.steps.scenes import Scene
-from aisearch.watching import WatchedTrace
+from aisearch.watching.tracing import WatchedTrace
 
 LANE = (WIDTH - 2 * MARGIN - GAP) // 2
 SCENE_HEIGHT, LINE_HEIGHT, LINES = 340, 17, 4

@@ -8,7 +8,7 @@ import ipywidgets as widgets
 
 from aisearch.domains.partition import GraphPartition
 from aisearch.search.result import Result, SearchLimitError
-from aisearch.search.wording import brief
+from aisearch.support.wording import brief
 from aisearch.views.display import View, controls_row
 from aisearch.views.draw.canvas import GAP, MARGIN, TITLE, WIDTH, Canvas, room
 from aisearch.views.draw.routes import partition_keys

@@ -11,7 +11,7 @@ from matplotlib.patches import BoxStyle
 from matplotlib.transforms import Affine2D
 
 from aisearch.search.trace import TraceNode
-from aisearch.search.validation import whole_number
+from aisearch.support.validation import whole_number
 from aisearch.views.draw.canvas import WIDTH, Canvas, claim, entitle, measure, room
 from aisearch.views.draw.networks import draw_labels
 from aisearch.views.draw.palette import FILL, INK, LINE, MUTED

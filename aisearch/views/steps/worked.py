@@ -12,7 +12,7 @@ import pandas as pd
 
 from aisearch.search.problem import State
 from aisearch.search.trace import TraceNode
-from aisearch.search.wording import label, number_text
+from aisearch.support.wording import label, number_text
 from aisearch.views.markup import page_html
 from aisearch.views.steps.replay import Replay, trace_of
 

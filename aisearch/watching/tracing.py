@@ -11,14 +11,14 @@ from numbers import Real
 from time import perf_counter
 from typing import Any
 
-from aisearch.search.guard import Runaway, guarded, own_lines
 from aisearch.search.heuristic import as_heuristic
-from aisearch.search.observer import Endless, Observer
 from aisearch.search.problem import Node, State, Successor, cheaper
 from aisearch.search.result import Result, SearchLimitError
 from aisearch.search.trace import Step, Trace, TraceNode
-from aisearch.search.validation import non_negative, require_parts, require_problem
-from aisearch.search.wording import brief, counted, label, number_text
+from aisearch.support.validation import non_negative, require_parts, require_problem
+from aisearch.support.wording import brief, counted, label, number_text
+from aisearch.watching.guard import Runaway, guarded, own_lines
+from aisearch.watching.observer import Endless, Observer
 
 MOST_EXPANDED = 200_000  # enough for uniform cost on any 8-puzzle
 SECONDS = 10

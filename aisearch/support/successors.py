@@ -5,18 +5,19 @@ from collections.abc import Callable
 from itertools import islice
 from typing import Any
 
-from aisearch.search.problem import Problem, State, Successor
-from aisearch.search.validation import iterable, non_negative, require_hashable
-from aisearch.search.wording import brief
+from aisearch.support.validation import iterable, non_negative, require_hashable
+from aisearch.support.wording import brief
+
+Move = tuple[Any, Any, float]  # the action, the state that it leads to, and its cost
 
 MOST_SUCCESSORS = 5_000_000  # so that an endless generator cannot fill the memory
 
 
-def checked_successors(problem: Problem) -> Callable[[State], list[Successor]]:
+def checked_successors(problem: Any) -> Callable[[Any], list[Move]]:
     """`problem.successors` as a list, with bad costs refused and infinite ones left out."""
     produce, inf = problem.successors, math.inf
 
-    def successors(state: State) -> list[Successor]:
+    def successors(state: Any) -> list[Move]:
         produced = produce(state)
         if type(produced) is not list:
             produced = _as_list(produced, state)
@@ -34,7 +35,7 @@ def checked_successors(problem: Problem) -> Callable[[State], list[Successor]]:
     return successors
 
 
-def _as_list(produced: Any, state: State) -> list[Successor]:
+def _as_list(produced: Any, state: Any) -> list[Move]:
     successors = list(islice(iterable(produced, "successors", state), MOST_SUCCESSORS))
     if len(successors) == MOST_SUCCESSORS:
         raise ValueError(
@@ -43,7 +44,7 @@ def _as_list(produced: Any, state: State) -> list[Successor]:
     return successors
 
 
-def _plain(successor: Any, state: State) -> Successor:
+def _plain(successor: Any, state: Any) -> Move:
     if not isinstance(successor, tuple | list) or len(successor) != 3:
         raise ValueError(
             f"successors({brief(state)}) gave {brief(successor)}, not (action, state, cost)."

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from aisearch.search.problem import State, Successor
-from aisearch.search.successors import checked_successors
+from aisearch.support.successors import checked_successors
 
 MOST_REPEATS = 1_000  # expansions of each state, on average
 
@@ -25,7 +25,7 @@ class Observer:
         self._most_calls, self._tests_goals = most_calls, False
         self._weighed: set[State] = set()  # tested or estimated since its last expansion
         self.h = self._estimating(h) if callable(h) else h
-        seen: Any = _StandIn(problem)
+        seen: Any = _Spied(problem)
         self.problem = seen
         if hasattr(problem, "branch"):
             expand = self._expanding(lambda state: [(None, s, 0) for s in problem.branch(state)])
@@ -72,7 +72,7 @@ def _key(state: State) -> State:
     return tuple(state) if isinstance(state, list) else state
 
 
-class _StandIn:
+class _Spied:
     """The problem, but for what is set here."""
 
     def __init__(self, problem: Any) -> None:

@@ -6,8 +6,7 @@ from decimal import Decimal
 from numbers import Integral, Rational, Real
 from typing import Any
 
-from aisearch.search.problem import State
-from aisearch.search.wording import brief
+from aisearch.support.wording import brief
 
 # What to do with something that is nearly a problem, by an attribute that gives it away.
 ADVICE = {
@@ -18,7 +17,7 @@ ADVICE = {
 }
 
 
-def non_negative(value: Any, what: str, *states: State) -> Any:
+def non_negative(value: Any, what: str, *states: Any) -> Any:
     """`value` as a Python number, since numpy's small integers overflow in sums.
 
     An error calls it `what`, with the states in its braces.
@@ -38,7 +37,7 @@ def non_negative(value: Any, what: str, *states: State) -> Any:
     raise ValueError(f"{what.format(*map(brief, states)) if states else what} {fault}")
 
 
-def any_number(value: Any, what: str, state: State) -> Any:
+def any_number(value: Any, what: str, state: Any) -> Any:
     """`value`, which may be negative, or an error that calls it `what` of the state."""
     if not isinstance(value, (int, float, Real, Decimal)) or value != value:
         raise ValueError(f"{what} of {brief(state)} is {brief(value)}; it must be a number.")
@@ -75,7 +74,7 @@ def require_parts(problem: Any, *names: str) -> None:
             raise ValueError(f"This {kind} is not a search problem: it has no `{name}`.{advice}")
 
 
-def require_hashable(state: State) -> None:
+def require_hashable(state: Any) -> None:
     try:
         hash(state)
     except TypeError:
@@ -84,7 +83,7 @@ def require_hashable(state: State) -> None:
         ) from None
 
 
-def iterable(produced: Any, method: str, state: State) -> Any:
+def iterable(produced: Any, method: str, state: Any) -> Any:
     if not hasattr(produced, "__iter__"):
         raise ValueError(f"{method}({brief(state)}) returned {brief(produced)}, not a list.")
     return produced

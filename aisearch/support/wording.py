@@ -8,8 +8,6 @@ from collections.abc import Iterable
 from html import escape
 from typing import Any
 
-from aisearch.search.problem import State
-
 # For print(), whose output on Windows may go to a file or a pipe that cannot take these signs.
 PLAIN_SIGNS = str.maketrans({"→": "->", "≤": "<=", "∞": "inf", "…": "...", "✓": "+", "✗": "x"})
 
@@ -48,7 +46,7 @@ def brief(value: Any) -> str:
     return text if len(text) <= BRIEF else text[:BRIEF] + "..."
 
 
-def label(problem: Any, state: State) -> str:
+def label(problem: Any, state: Any) -> str:
     """The name that people read for a state."""
     namer = getattr(problem, "label", None)
     return str(namer(state) if callable(namer) else state)

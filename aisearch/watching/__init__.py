@@ -1,0 +1,1 @@
+"""Running a student's own code safely, and seeing what its search does."""
