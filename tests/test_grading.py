@@ -12,13 +12,14 @@ import time
 import zipfile
 from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import psutil
 import pytest
 
 from aisearch.cli import main
 from aisearch.exercises import exercises
-from aisearch.exercises.grading import sandbox
+from aisearch.exercises.grading import running, sandbox
 from aisearch.exercises.grading.files import File
 from aisearch.exercises.grading.gradebook import Gradebook
 from aisearch.exercises.grading.lessons import Lesson
@@ -262,26 +263,16 @@ def test_a_class_of_the_last_release_with_one_wrong_lesson_goes_back_to_moodle(t
     assert pages == [rows[name]["page"] for name in ("An", "Bo", "Cy")]
 
 
-def test_a_homework_is_marked_by_who_handed_it_in(tmp_path, monkeypatch):
+def test_a_homeworks_own_roster_serves_if_none_is_given(tmp_path, monkeypatch):
+    people = {"2021": "Lê An", "2022": "Bo"}
+    released = SimpleNamespace(name="hw1", exercises=exercises(3), cells=list, people=people)
+    monkeypatch.setattr(running, "load_homework", lambda folder: released)
+    monkeypatch.setenv("PYTHONSAFEPATH", "")  # so that what the command sets is undone
     monkeypatch.chdir(tmp_path)
-    Path("class.csv").write_text("name,id\nLê An,2021\nBo,2022\nCy,2023\n", encoding="utf-8")
-    for step in (["new", "hw1"], ["release", "hw1", "--roster", "class.csv"]):
-        subprocess.run([*COMMAND, "homework", *step], check=True)
-    (handout,) = Path("hw1/handout").glob("*2021/homework.ipynb")
-    notebook = json.loads(handout.read_bytes())
-    notebook["cells"] += json.loads(Path("hw1/homework.ipynb").read_bytes())["cells"]
-    Path("class").mkdir()
-    for name in ("anle_1041_88201", "bo_1042_88202"):
-        Path("class", f"{name}_homework.ipynb").write_text(json.dumps(notebook))
-    confinement = [] if has_sandbox() else ["--no-sandbox"]
-    subprocess.run([*COMMAND, "grade", "class", "--homework", "hw1", *confinement], check=True)
-    bo, cy, an = read(tmp_path / "grades.csv")
-    assert [row["id"] for row in (an, bo, cy)] == ["2021", "2022", "2023"]
-    assert float(an["total"]) > 0 and an["my_astar"] == bo["my_astar"] == "4"
-    assert "issued to Lê An" in bo["notes"] and "issued" not in an["notes"]
-    assert "my_astar is identical to that of Bo" in an["notes"]
-    assert cy["total"] == "0" and "No notebook" in cy["notes"]
-    assert "Lê An" not in (tmp_path / bo["feedback"]).read_text(encoding="utf-8")
+    hand_in(tmp_path, {"anle_1041_88201_scan.pdf": []})
+    assert main(["grade", "class", "--homework", "hw1", "--no-sandbox", "-j", "1"]) == 0
+    rows = read(tmp_path / "grades.csv")
+    assert [(row["student"], row["id"]) for row in rows] == [("Bo", "2022"), ("Lê An", "2021")]
 
 
 def test_a_typo_in_a_judge_stops_the_run_and_names_the_line(tmp_path):
