@@ -11,13 +11,14 @@ from pathlib import Path
 import psutil
 import pytest
 from answers import RIGHT, WRONG
+from answers.reported import REPORTED
 
 from aisearch.exercises import Exercise, Mistake, check, find, load_exercises, registry
 from aisearch.exercises.grading import marking
 from aisearch.exercises.grading.marking import Conditions, mark_notebook
 from aisearch.exercises.report import write_report
 
-ANSWERS = [entry[:2] for entry in RIGHT + WRONG]
+ANSWERS = [entry[:2] for entry in RIGHT + WRONG + REPORTED]
 
 
 @pytest.fixture(autouse=True)
@@ -43,7 +44,7 @@ def scores(outcome):
 
 
 def test_the_answers_get_the_verdicts_of_check():
-    """One answer to each exercise and mistake's kind, or all of them if AISEARCH_ALL is set."""
+    """A wrong answer to each exercise and a few others, or all of them if AISEARCH_ALL is set."""
     sample = {name: n for n, (name, _) in enumerate(ANSWERS) if n >= len(RIGHT)}.values()
     numbers = range(len(ANSWERS))
     if "AISEARCH_ALL" not in os.environ:
@@ -51,8 +52,8 @@ def test_the_answers_get_the_verdicts_of_check():
     folder = Path(__file__).parent / "answers"
     files = {f"answers/{path.name}": path.read_bytes() for path in folder.glob("*.py")}
     cells = [
-        "from answers import RIGHT, WRONG",
-        *(f"a{n} = (RIGHT + WRONG)[{n}][1]" for n in numbers),
+        "from answers import RIGHT, WRONG; from answers.reported import REPORTED",
+        *(f"a{n} = (RIGHT + WRONG + REPORTED)[{n}][1]" for n in numbers),
     ]
     tasks = [replace(find(ANSWERS[n][0]), name=f"a{n}", variable=f"a{n}") for n in numbers]
     marks = mark_notebook(cells, tasks, files, 7, Conditions(seconds=200)).marks

@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from types import SimpleNamespace
 from typing import IO, Any
 
-from aisearch.exercises.grading.values import OPERATIONS, End, StandIn, is_library
+from aisearch.exercises.grading.values import OPERATIONS, End, Remote, is_library
 from aisearch.watching.guard import Runaway, excuse, own_lines, restart_clock
 
 MAX_MESSAGE = 10_000_000  # bytes, from an answer
@@ -52,10 +52,10 @@ class Link(End):
                     mine[:] = self.decode(content)
             return self.decode(value)
 
-    def attribute(self, owner: StandIn, name: str) -> Any:
+    def attribute(self, owner: Remote, name: str) -> Any:
         """Only a call can change an attribute, so it is asked for once between calls."""
         calls, data, value = self._attributes.get((owner._number, name), (-1, None, None))
-        if calls != self._calls and not (isinstance(value, StandIn) and callable(value)):
+        if calls != self._calls and not (isinstance(value, Remote) and callable(value)):
             fresh, _ = self._request("getattr", (owner, name), {})
             with self._distrust():
                 value = value if fresh == data else self.decode(fresh)

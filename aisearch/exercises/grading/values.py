@@ -38,7 +38,7 @@ INSIDES = types.ModuleType | types.FrameType | types.CodeType | types.TracebackT
 PICKLED = ("aisearch.domains", "aisearch.heuristics", "aisearch.exercises.host", __package__)
 
 
-class StandIn:
+class Remote:
     """An object at the other end, with its public attributes."""
 
     __globals__ = None  # so no frame of this process is taken for the answer's
@@ -59,7 +59,7 @@ class End:
     """What one end has lent and borrowed. Both ends can import the `shared` modules."""
 
     ask: Callable[..., Any]
-    attribute: Callable[[StandIn, str], Any]
+    attribute: Callable[[Remote, str], Any]
 
     def __init__(self, is_judge: bool, shared: Collection[str] = ()) -> None:
         self.is_judge, self.shared = is_judge, shared
@@ -75,7 +75,7 @@ class End:
             return value
         if kind in CONTAINERS.values():
             return [kind.__name__, *self._each(value)]
-        if isinstance(value, StandIn):
+        if isinstance(value, Remote):
             return ["yours", value._number]
         if id(value) in self.origins and kind not in GRAPHS.values():
             return ["original", self.origins[id(value)]]
@@ -234,8 +234,8 @@ def _fields(record: Any) -> Any:
 
 @cache
 def _stand_in_class(name: str, operations: tuple[str, ...]) -> type:
-    methods = {f"__{each}__": partialmethod(StandIn._operate, each) for each in operations}
-    return type(name, (StandIn,), methods)
+    methods = {f"__{each}__": partialmethod(Remote._operate, each) for each in operations}
+    return type(name, (Remote,), methods)
 
 
 @cache
