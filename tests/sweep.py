@@ -23,12 +23,15 @@ def settings_of(control):
 def sweep(controls):
     """Set each control to its ends and middle, and press each button. Returns how many moved.
 
-    Buttons of the class "costly" start long runs, and are left alone.
+    Buttons of the class "costly" start long runs, and are left alone. A grid has hundreds of
+    cells that are all alike, so only some of those are clicked.
     """
     ipywidgets.Widget._send = lambda *_, **__: None  # no browser listens, and nbval would drown
     moved = 0
-    for control in list(controls):
+    for number, control in enumerate(list(controls)):
         if control.comm is None or getattr(control, "disabled", True):
+            continue
+        if str(control.tooltip).startswith("row ") and number % 19:
             continue
         if isinstance(control, ipywidgets.Button) and "costly" not in control._dom_classes:
             for callback in control._click_handlers.callbacks:  # click() would swallow errors

@@ -30,6 +30,7 @@ STYLE = """
 pre, code { font: 14px/1.4 ui-monospace, Consolas, monospace }
 pre, table, .output, .maths { overflow-x: auto }
 math { font-size: 1.1em }
+:is(p, ul, ol):has(math) { overflow: auto hidden }
 .highlight pre { padding: 8px 12px; margin: 12px 0; white-space: pre-wrap }
 table { display: block; border-collapse: collapse; border: 0; overflow-wrap: normal }
 th, td { padding: 4px 10px; border: 0; border-bottom: 1px solid #ddd }

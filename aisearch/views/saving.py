@@ -28,6 +28,8 @@ img {{ max-width: 100% }}
 .slider button {{ width: 44px; height: 36px; font-size: 18px }}
 .slider output {{ min-width: 2.5em }}
 .frame {{ overflow-x: auto }}
+/* On a phone a wide drawing scrolls sideways: shrunk to fit, it could not be read. */
+@media (max-width: 600px) {{ .frame svg {{ max-width: none !important; zoom: 0.75 }} }}
 {style}</style>
 {body}
 </html>
