@@ -63,6 +63,11 @@ CASES = {
         slips_of_f(2)
         | {
             "weight has no effect": F[None],
+            "steps counted, not costs": lambda p, c, h: slips_of_f(2)[None](p, 1, h),
+            "newest state first": lambda p, c, h: (
+                p["g"] + c,
+                p["g"] + c + 2 * h - 100 * p["depth"],
+            ),
             "weight applied to g": lambda p, c, h: (p["g"] + c, 2 * (p["g"] + c) + h),
         },
     ),
@@ -82,24 +87,33 @@ def test_each_slip_in_an_order_is_named(name):
 @pytest.mark.parametrize(
     ("name", "answer", "mistake"),
     [
-        ("ida_bounds", [0, 2, 3, 4, 6, 8, 9], "h ignored"),
-        ("ida_bounds", [5, 6, 7, 8], "g not accumulated"),
+        ("ida_bounds", [0, 1, 2, 3, 4, 6, 7, 8, 9], "h ignored"),
+        ("ida_bounds", [5, 6, 7], "g not accumulated"),
+        ("ida_bounds", [5, 10, 11, 15, 17, 22, 24], "h accumulated into g"),
         ("ida_bounds", [5, 6, 7, 8, 9], "wrong next bound in IDA*"),
-        ("ida_bounds", [5, 8, 14], "wrong next bound in IDA*"),
+        ("ida_bounds", [5, 8, 13], "wrong next bound in IDA*"),
+        ("ida_bounds", [5, 6, 8, 11], "a global visited set in IDA*"),
         ("ida_bounds", [5, 6, 8, 9, 11], "no stop at the goal"),
         ("ida_bounds", [6, 8, 9], "wrong first bound"),
-        ("ida_last_iteration", "SACEBCD", "cut-off states listed"),
-        ("ida_last_iteration", "SACEDBCD", "h ignored"),
-        ("ida_last_iteration", "SACED", "g not accumulated"),
+        ("ida_last_iteration", "SACDGBCDE", "cut-off states listed"),
+        ("ida_last_iteration", "SACDEBCDE", "h ignored"),
+        ("ida_last_iteration", "SACDE", "g not accumulated"),
+        ("ida_last_iteration", "SACBE", "a global visited set in IDA*"),
         ("ida_last_iteration", "SACG", "goal tested before the bound"),
         ("ida_last_iteration", "SAC", "unfinished"),
-        ("ida_last_iteration", "S SA SABC SACBCD", "earlier iterations listed"),
-        ("ida_last_iteration", "SBDG", "path given for the order"),
+        ("ida_last_iteration", "SB SABC SACBCE SACBCD", "earlier iterations listed"),
+        ("ida_last_iteration", "SBCDG", "path given for the order"),
         ("ida_last_iteration", "SABCCD", "wrong order in IDA*"),
     ],
 )
 def test_each_slip_in_ida_star_is_named(name, answer, mistake):
     assert check(name, answer, draw=False).mistake == mistake
+
+
+def test_the_feedback_names_a_slip_that_no_graph_can_tell_from_stopping_early():
+    hasty, unfinished = (check("ida_bounds", bounds, draw=False) for bounds in ([5, 6], [5, 6, 8]))
+    assert hasty.mistake == unfinished.mistake == "unfinished"
+    assert "goal tested before the bound" in hasty.text and "slip" not in unfinished.text
 
 
 @pytest.mark.parametrize(("name", "model"), [("astar_bugs", astar), ("ida_bugs", ida_star)])

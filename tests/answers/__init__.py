@@ -468,7 +468,7 @@ WRONG = [
     ("greedy_trace", "SBAEG", "path given for the order"),
     ("weighted_worst_case", (edges("SG1"), {"S": 1, "G": 0}), "no counterexample"),
     ("astar_trace", "SAXG", "wrong form"),
-    ("weighted_trace", "SABCDEG", "weight has no effect"),
+    ("weighted_trace", "SABDG", "weight has no effect"),
     ("weighted_trace", "SBDG", "path given for the order"),
     ("weighted_trace", "SAE", "wrong order"),
     ("weighted_bound", 180, "bound turned round"),
@@ -491,7 +491,7 @@ WRONG = [
     ("ida_bounds", [5, 10], BOUND),
     ("astar_bugs", "eba", "wrong bug"),
     ("ida_bugs", ["a", "b", "c"], "wrong bug"),
-    ("ida_last_iteration", "SACBD", VISITED),
+    ("ida_last_iteration", "SACBE", VISITED),
     ("ida_worst_case", edges("SA1 AB1 BG1"), "no counterexample"),
     ("table_size", 16 * 15 * 14 * 13, "blank left out"),
 ]

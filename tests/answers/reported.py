@@ -192,7 +192,7 @@ REPORTED = [
     ("add_tables", sum_greedily(lambda table, state: len(table.pattern)), "wrong value", 0),
     ("add_tables", sum_of_two, "wrong value", 0),
     ("ida_bounds", [5, 6, 8], "unfinished", 0.38),
-    ("ida_last_iteration", "SACGEBCGDG", "cut-off states listed", 0),
+    ("ida_last_iteration", "SACDGBCDEG", "cut-off states listed", 0),
     ("greedy_trace", "SBDCAEG", "wrong order", 0.25),
     ("partition_value", 3, "wrong size term", 0),
     ("choose_patterns", [[6, 1, 5, 2, 8], [3, 7, 4]], "group too large", 0),

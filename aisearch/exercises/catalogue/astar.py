@@ -10,9 +10,7 @@ from aisearch.domains.tiles import SlidingPuzzle
 from aisearch.exercises.graphs import Digraph
 from aisearch.exercises.judges.by_hand import judge_order
 from aisearch.exercises.judges.counterexamples import require_loss
-from aisearch.exercises.judges.forms import (
-    read_graph,
-)
+from aisearch.exercises.judges.forms import read_graph
 from aisearch.exercises.judges.formulas import Lookalike
 from aisearch.exercises.judges.lineups import Lineup
 from aisearch.exercises.judges.rules import IGNORED, paper_slips
@@ -32,6 +30,16 @@ DETOURS = Digraph.parse("SA5 SB6 AE2 AG9 BC3 BE5 CA2 CD1 EG5", "S8 A4 B2 C2 D3 E
 SCENE = Digraph.parse("SA2 SC4 SF4 AB3 BE8 CD2 DE1 DG7 EG3", "S9 A7 B6 C6 D4 E3 F8")
 
 
+@in_lesson("early_stop", variable="hasty_graph")
+def judge_early_stop(answer: Any, rng: Random) -> None:
+    """Stop too soon.
+
+    Hint: The hasty search stops at the first state that it expands with an edge to G.
+    Hint: Make that last edge costly, and offer a cheaper way that starts out dearer.
+    """
+    require_loss(read_graph(answer), partial(astar, goal_test="generation"))
+
+
 @in_lesson(
     "astar_trace", variable="astar_order", given=DETOURS.instance(layout="..A..G//S.CD.E//..B")
 )
@@ -43,16 +51,6 @@ def judge_trace(answer: Any, rng: Random) -> None:
     Hint: G joins the frontier before its turn has come.
     """
     judge_order(answer, DETOURS, "astar")
-
-
-@in_lesson("early_stop", variable="hasty_graph")
-def judge_early_stop(answer: Any, rng: Random) -> None:
-    """Stop too soon.
-
-    Hint: The hasty search stops at the first state that it expands with an edge to G.
-    Hint: Make that last edge costly, and offer a cheaper way that starts out dearer.
-    """
-    require_loss(read_graph(answer), partial(astar, goal_test="generation"))
 
 
 def _misplaced(state: Board, goal: Board) -> float:

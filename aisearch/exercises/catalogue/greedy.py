@@ -11,9 +11,7 @@ from aisearch.domains.pancakes import Pancakes, Pile
 from aisearch.exercises.graphs import Digraph
 from aisearch.exercises.judges.by_hand import judge_order
 from aisearch.exercises.judges.counterexamples import require_loss
-from aisearch.exercises.judges.forms import (
-    read_graph_and_h,
-)
+from aisearch.exercises.judges.forms import read_graph_and_h
 from aisearch.exercises.judges.formulas import Lookalike, judge_formula
 from aisearch.exercises.judges.own_work import require_function
 from aisearch.exercises.judges.searches import judge_search

@@ -6,10 +6,7 @@ from typing import Any
 
 from aisearch.exercises.graphs import Digraph
 from aisearch.exercises.judges.designs import Square, judge_board_heuristic
-from aisearch.exercises.judges.forms import (
-    read_states,
-    with_admissible_h,
-)
+from aisearch.exercises.judges.forms import read_states, with_admissible_h
 from aisearch.exercises.judges.formulas import Lookalike, judge_formula
 from aisearch.exercises.judges.own_work import own_work, require_function
 from aisearch.exercises.judges.searches import judge_search

@@ -10,9 +10,7 @@ from aisearch.domains.pancakes import Pile
 from aisearch.exercises.graphs import Digraph
 from aisearch.exercises.judges.by_hand import judge_bounds, judge_order
 from aisearch.exercises.judges.designs import admissible_values, judge_savings
-from aisearch.exercises.judges.forms import (
-    read_graph,
-)
+from aisearch.exercises.judges.forms import read_graph
 from aisearch.exercises.judges.lineups import Lineup
 from aisearch.exercises.judges.own_work import require_function
 from aisearch.exercises.judges.rules import Rule
@@ -27,8 +25,8 @@ from aisearch.views.markup import Picture
 
 in_lesson = partial(exercise, lesson="06_ida_star")
 
-CONTOURS = Digraph.parse("SA2 SB3 AC4 AE1 BC1 BD3 CG10 DG3 ED5", "S5 A4 B5 C3 D3 E8")
-DRAWN = CONTOURS.instance(layout=".A.E/SCG/.B.D")
+CONTOURS = Digraph.parse("SA2 SB1 AC2 BC1 BE2 CD4 CG9 DE1 DG3", "S5 A4 B4 C4 D3 E5")
+DRAWN = CONTOURS.instance(layout=".A..G/S.C/.B.D/..E")
 SCENE = Digraph.parse("SA1 SB2 SD3 AC4 AG9 BC1 CG4 DG9", "S3 A3 B3 C2 D8")
 SORTED = (1, 2, 3, 4, 5)
 

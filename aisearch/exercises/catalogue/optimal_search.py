@@ -17,11 +17,7 @@ from aisearch.domains.partition import GraphPartition, Groups
 from aisearch.exercises.graphs import Digraph
 from aisearch.exercises.judges.advice import ADVICE, named
 from aisearch.exercises.judges.by_hand import judge_order
-from aisearch.exercises.judges.forms import (
-    read_graph,
-    read_number,
-    wrong_form,
-)
+from aisearch.exercises.judges.forms import read_graph, read_number, wrong_form
 from aisearch.exercises.judges.own_work import borrowed_search, require_function
 from aisearch.exercises.judges.searches import judge_search
 from aisearch.exercises.mistake import Instance, Mistake, short

@@ -12,10 +12,7 @@ from aisearch.domains.boards import GOALS, Board, named_goal
 from aisearch.domains.tile_heuristics import must_leave
 from aisearch.domains.tiles import SlidingPuzzle
 from aisearch.exercises.judges.designs import judge_savings
-from aisearch.exercises.judges.forms import (
-    read_number,
-    wrong_form,
-)
+from aisearch.exercises.judges.forms import read_number, wrong_form
 from aisearch.exercises.judges.formulas import Lookalike, judge_formula
 from aisearch.exercises.judges.own_work import own_work, require_function
 from aisearch.exercises.judges.tiles import (
@@ -225,6 +222,66 @@ def _is_a_tree(table: Mapping[Board, Any], puzzle: SlidingPuzzle, goal: Board) -
     )
 
 
+@in_lesson("double_counting", variable="counted_twice", points=2)
+def judge_double_counting(answer: Any, rng: Random) -> None:
+    """Count every move twice.
+
+    Hint: Each table is admissible, so the sum is twice h* only if both tables are exact.
+    Hint: Both tables keep track of the blank, and count every move that it makes.
+    Hint: Look very near the goal.
+    """
+    try:
+        puzzle = SlidingPuzzle(answer, "123/456/78_")
+    except ValueError:
+        raise wrong_form('a board of the 8-puzzle, such as "867/254/3_1"', answer) from None
+    board = puzzle.initial
+    trying(board_instance(f"state = {board}", puzzle, state=board, goal=puzzle.goal))
+    if puzzle.unsolvable:
+        raise Mistake("goal out of reach", "This board has no solution. Slide tiles from the goal.")
+    a, b = (pattern_table(puzzle, tiles)(board) for tiles in ([1, 2, 3], [4, 7, 8]))
+    moves = astar(puzzle, puzzle.manhattan).cost
+    if not moves < a + b == 2 * moves:
+        advice = "The sum must overestimate, and by as much as it possibly can."
+        got = f"{a} + {b} = {a + b}, and h* = {moves}"
+        raise Mistake("no counterexample", advice, expected="a sum of 2 × h*, above 0", got=got)
+
+
+@in_lesson("choose_patterns", variable="my_groups", points=3)
+def judge_groups(answer: Any, rng: Random) -> None:
+    """Design an additive heuristic.
+
+    Hint: No tile may be in two groups, and a tile that is in none counts nothing.
+    Hint: A table sees only how its own tiles get in each other's way. Make the groups large.
+    Hint: Tiles whose homes are neighbours get in each other's way most. Look at the goal.
+    """
+    puzzles, manhattan = _test_boards()
+    try:
+        groups = [checked_pattern(puzzles[0], group, additive=True) for group in islice(answer, 9)]
+    except (TypeError, ValueError):
+        groups = []
+    if not groups:
+        raise wrong_form("groups of the tiles 1 to 8, as in [[1, 8], [2]]", answer)
+    if len(largest := max(groups, key=len)) > 4:
+        raise Mistake("group too large", "A group may have at most four tiles.", got=largest)
+    tables = [pattern_table(puzzles[0], group, additive=True) for group in groups]
+
+    def h(state: Board) -> float:
+        return sum(table(state) for table in tables)
+
+    if shared := [tile for tile, n in Counter(t for g in groups for t in g).items() if n > 1]:
+        raise _overlap(puzzles[0], h, shared[0])
+    expanded = 0
+    trying(f"{len(puzzles)} boards, on which Manhattan distance expands {manhattan:,} states")
+    for puzzle in puzzles:
+        try:
+            expanded += astar(puzzle, h, max_expanded=manhattan - expanded + 1).expanded
+        except SearchLimitError:
+            expanded = manhattan
+        if expanded >= manhattan:
+            break
+    judge_savings(expanded, target=manhattan * 13 // 100, blind=manhattan)
+
+
 @in_lesson("add_tables", variable="my_table_sum", points=2)
 def judge_table_sum(answer: Any, rng: Random) -> None:
     """Add what may be added.
@@ -279,42 +336,6 @@ def _largest_sum(state: Board, tables: list[PatternTable], greedily: bool = Fals
     return with_first if greedily else max(with_first, _largest_sum(state, rest))
 
 
-@in_lesson("choose_patterns", variable="my_groups", points=3)
-def judge_groups(answer: Any, rng: Random) -> None:
-    """Design an additive heuristic.
-
-    Hint: No tile may be in two groups, and a tile that is in none counts nothing.
-    Hint: A table sees only how its own tiles get in each other's way. Make the groups large.
-    Hint: Tiles whose homes are neighbours get in each other's way most. Look at the goal.
-    """
-    puzzles, manhattan = _test_boards()
-    try:
-        groups = [checked_pattern(puzzles[0], group, additive=True) for group in islice(answer, 9)]
-    except (TypeError, ValueError):
-        groups = []
-    if not groups:
-        raise wrong_form("groups of the tiles 1 to 8, as in [[1, 8], [2]]", answer)
-    if len(largest := max(groups, key=len)) > 4:
-        raise Mistake("group too large", "A group may have at most four tiles.", got=largest)
-    tables = [pattern_table(puzzles[0], group, additive=True) for group in groups]
-
-    def h(state: Board) -> float:
-        return sum(table(state) for table in tables)
-
-    if shared := [tile for tile, n in Counter(t for g in groups for t in g).items() if n > 1]:
-        raise _overlap(puzzles[0], h, shared[0])
-    expanded = 0
-    trying(f"{len(puzzles)} boards, on which Manhattan distance expands {manhattan:,} states")
-    for puzzle in puzzles:
-        try:
-            expanded += astar(puzzle, h, max_expanded=manhattan - expanded + 1).expanded
-        except SearchLimitError:
-            expanded = manhattan
-        if expanded >= manhattan:
-            break
-    judge_savings(expanded, target=manhattan * 13 // 100, blind=manhattan)
-
-
 @cache
 def _test_boards() -> tuple[list[SlidingPuzzle], int]:
     """Boards that are the same for every seed, and the states that Manhattan distance expands."""
@@ -336,27 +357,3 @@ def _overlap(puzzle: SlidingPuzzle, h: Callable[[Board], float], tile: int) -> M
                 distance[child] = distance[state] + 1
                 boards.append(child)
     return Mistake(*OVERLAP, expected="no tile in two groups", got=f"tile {tile} twice")
-
-
-@in_lesson("double_counting", variable="counted_twice", points=2)
-def judge_double_counting(answer: Any, rng: Random) -> None:
-    """Count every move twice.
-
-    Hint: Each table is admissible, so the sum is twice h* only if both tables are exact.
-    Hint: Both tables keep track of the blank, and count every move that it makes.
-    Hint: Look very near the goal.
-    """
-    try:
-        puzzle = SlidingPuzzle(answer, "123/456/78_")
-    except ValueError:
-        raise wrong_form('a board of the 8-puzzle, such as "867/254/3_1"', answer) from None
-    board = puzzle.initial
-    trying(board_instance(f"state = {board}", puzzle, state=board, goal=puzzle.goal))
-    if puzzle.unsolvable:
-        raise Mistake("goal out of reach", "This board has no solution. Slide tiles from the goal.")
-    a, b = (pattern_table(puzzle, tiles)(board) for tiles in ([1, 2, 3], [4, 7, 8]))
-    moves = astar(puzzle, puzzle.manhattan).cost
-    if not moves < a + b == 2 * moves:
-        advice = "The sum must overestimate, and by as much as it possibly can."
-        got = f"{a} + {b} = {a + b}, and h* = {moves}"
-        raise Mistake("no counterexample", advice, expected="a sum of 2 × h*, above 0", got=got)

@@ -9,10 +9,7 @@ from aisearch.exercises.graphs import Digraph
 from aisearch.exercises.judges.by_hand import judge_order
 from aisearch.exercises.judges.counterexamples import require_loss
 from aisearch.exercises.judges.designs import Square, judge_board_heuristic
-from aisearch.exercises.judges.forms import (
-    read_graph_and_h,
-    read_number,
-)
+from aisearch.exercises.judges.forms import read_graph_and_h, read_number
 from aisearch.exercises.judges.searches import judge_search
 from aisearch.exercises.mistake import Mistake
 from aisearch.exercises.registry import exercise
@@ -20,11 +17,15 @@ from aisearch.search.best_first import weighted_astar
 
 in_lesson = partial(exercise, lesson="05_weighted_astar")
 
-HURRY = replace(Digraph.parse("SA2 SB1 SC9 BD6 CE3 CG9 DG8 ED4 EG2", "S4 A2 B7 C1 D4 E2"), weight=2)
+HURRY = replace(
+    Digraph.parse("SA7 SB5 AC5 BD4 BG12 CF2 DE1 DG2 FE11", "S4 A2 B5 C1 D2 E4 F1"), weight=2
+)
 MOTORWAY = 5  # its row
 
 
-@in_lesson("weighted_trace", variable="weighted_order", given=HURRY.instance())
+@in_lesson(
+    "weighted_trace", variable="weighted_order", given=HURRY.instance(layout=".A.C.F/S/.B.D.E/..G")
+)
 def judge_trace(answer: Any, rng: Random) -> None:
     """Weighted A* by hand.
 
@@ -48,16 +49,6 @@ def judge_bound(answer: Any, rng: Random) -> None:
         raise Mistake("wrong value", "Start from cost ≤ W × C*.", got=answer)
 
 
-@in_lesson("weighted_astar", variable="my_weighted_astar", points=3)
-def judge_weighted_astar(answer: Any, rng: Random) -> None:
-    """Write weighted A*.
-
-    Hint: Start from your A*. Only the priority changes.
-    Hint: The weight multiplies h alone. The g that you store stays the true cost of the path.
-    """
-    judge_search(answer, rng, "weighted_astar")
-
-
 @in_lesson("weighted_worst_case", variable="near_the_bound", points=2)
 def judge_worst_case(answer: Any, rng: Random) -> None:
     """Come close to the bound.
@@ -67,6 +58,16 @@ def judge_worst_case(answer: Any, rng: Random) -> None:
     Hint: Add a direct edge to G that costs just less than that state's f.
     """
     require_loss(read_graph_and_h(answer), partial(weighted_astar, weight=2), factor=1.9)
+
+
+@in_lesson("weighted_astar", variable="my_weighted_astar", points=3)
+def judge_weighted_astar(answer: Any, rng: Random) -> None:
+    """Write weighted A*.
+
+    Hint: Start from your A*. Only the priority changes.
+    Hint: The weight multiplies h alone. The g that you store stays the true cost of the path.
+    """
+    judge_search(answer, rng, "weighted_astar")
 
 
 @in_lesson("motorway", variable="my_motorway_h", points=3)

@@ -11,6 +11,7 @@ ADVICE = {
     "apart, and add h only to form the priority.",
     "h accumulated": "The priority is the h of the state itself, not a sum along its path.",
     "the parent's h": "A child's priority needs h of the child, not of the state being expanded.",
+    "the parent's g": "A child's priority needs the child's own g: add the edge's cost first.",
     "h ignored": "The states come in the order of g alone, as in uniform-cost search.",
     "g ignored": "The states come in the order of h alone, as in greedy search.",
     "costs in greedy's priority": "Greedy search looks at h alone, whatever the path has cost.",

@@ -1,12 +1,12 @@
 """The judges of a search that is traced on paper."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 from typing import Any
 
 from aisearch.exercises.graphs import Digraph
-from aisearch.exercises.judges.advice import named
+from aisearch.exercises.judges.advice import ADVICE, named
 from aisearch.exercises.judges.forms import read_bounds, read_states
 from aisearch.exercises.judges.rules import (
     NEXT_BOUND,
@@ -23,6 +23,7 @@ from aisearch.exercises.verdicts import trying
 from aisearch.support.wording import number_text
 
 MOST_ITERATIONS = 50  # some slips never end
+UNFINISHED = "unfinished"
 
 Attempts = Iterator[tuple[str, list[str]]]  # each slip's name, and the answer that it leads to
 
@@ -48,7 +49,7 @@ def judge_order(answer: Any, graph: Digraph, search: str) -> None:
         agreed = min([agreed, *(n for n, state in enumerate(order) if graph.is_goal(state))])
         names = {name for name, rule in _slips(graph, search) if _fits(graph, rule, states)}
     if agreed == len(states):
-        names = {"unfinished"}
+        names.add(UNFINISHED)
     elif not names and search != "ida_star" and len(set(order)) < len(order):
         names = {"state taken twice"} if len(set(right)) == len(right) else names
     elif not names and search != "ida_star" and any(map(graph.is_goal, order)):
@@ -67,7 +68,7 @@ def judge_bounds(answer: Any, graph: Digraph) -> None:
         agreed = _agreed(given, right)
         names = {name for name, wrong in _wrong_bounds(graph) if wrong == given}
         if agreed in (len(given), len(right)):
-            names = {"unfinished" if agreed == len(given) else "no stop at the goal"}
+            names.add(UNFINISHED if agreed == len(given) else "no stop at the goal")
         fallback = NEXT_BOUND if agreed else "wrong first bound"
         raise _first_difference(names, fallback, given, agreed, len(right))
 
@@ -86,7 +87,8 @@ def right_bounds(graph: Digraph) -> list[float]:
 def slips_unseen(graph: Digraph, search: str) -> int:
     """How many of the known slips would give a right answer here? For IDA*, in the bounds."""
     if search == "ida_star":
-        return sum(wrong == _bounds(graph, Rule()) for _, wrong in _wrong_bounds(graph))
+        right = _bounds(graph, Rule())  # a visited set seldom changes them, on so small a graph
+        return sum(wrong == right for name, wrong in _wrong_bounds(graph) if name != VISITED)
     orders = (_order(graph, rule) for _, rule in _slips(graph, search))
     return sum(_fits(graph, RULES[search], order) for order in orders)
 
@@ -127,10 +129,7 @@ def _bounds(graph: Digraph, rule: Rule) -> list[str]:
 
 
 def _wrong_bounds(graph: Digraph) -> Attempts:
-    """A hasty goal test only ends the list early, and a visited set shows in the states."""
-    for name, rule in paper_slips("ida_star"):
-        if rule.reopens and not rule.hasty:
-            yield name, _bounds(graph, rule)
+    return ((name, _bounds(graph, rule)) for name, rule in paper_slips("ida_star"))
 
 
 def _last_iterations(graph: Digraph) -> Attempts:
@@ -151,17 +150,22 @@ def _agreed(given: Sequence[str], right: Sequence[str]) -> int:
 
 
 def _first_difference(
-    names: Iterable[str], fallback: str, given: list[str], agreed: int, length: int
+    names: set[str], fallback: str, given: list[str], agreed: int, length: int
 ) -> Mistake:
-    """One graph is little evidence, so a slip is named only if no other would explain it."""
-    name, *others = [*names] or [fallback]
+    """Where several slips give this answer, none is its name, and the advice has them all.
+
+    On every graph, a goal that is tested too soon gives the start of the right answer.
+    """
+    name = UNFINISHED if UNFINISHED in names else min(names) if len(names) == 1 else fallback
     start = ", ".join(given[:agreed])
     more = "more" if agreed == len(given) else "something else"
     mistake = named(
-        fallback if others else name,
+        name,
         expected=f"{more} after {start}" if start else "another first item",
         got=", ".join(given[:30]) or "nothing",
     )
+    for other in sorted(names - {name}):
+        mistake.advice += f' The slip "{other}" gives this answer too. {ADVICE[other]}'
     if agreed >= length / 2:  # the first steps are too easy to earn anything
         mistake.score = round(min(agreed / length, 1) / 2, 2)
     return mistake

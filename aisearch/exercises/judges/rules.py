@@ -60,6 +60,7 @@ _WRONG_F: list[tuple[str, Priority]] = [
     ("the parent's h", lambda n: n.g + n.w * n.parent_h),
 ]
 _STEPS: tuple[str, Priority] = ("steps counted, not costs", lambda n: len(n.path) - 1 + n.w * n.h)
+_LAGGING: tuple[str, Priority] = ("the parent's g", lambda n: _f(n) - n.step)
 _WRONG_PRIORITIES: dict[str, list[tuple[str, Priority]]] = {
     "uniform_cost": [("g not accumulated", lambda n: n.step)],
     "greedy": [
@@ -71,16 +72,17 @@ _WRONG_PRIORITIES: dict[str, list[tuple[str, Priority]]] = {
     "astar": [*_WRONG_F, _STEPS],
     "weighted_astar": [
         *_WRONG_F,
+        _STEPS,
         ("weight applied to g", lambda n: n.w * n.g + n.h),
         ("weight has no effect", lambda n: n.g + n.h),
     ],
     "ida_star": [slip for slip in _WRONG_F if slip[0] != "g ignored"],
 }
 _CODED_PRIORITIES: dict[str, list[tuple[str, Priority]]] = {
-    "uniform_cost": [],
+    "uniform_cost": [_LAGGING],
     "greedy": [("the parent's h", lambda n: n.parent_h)],
     "astar": [
-        _STEPS,  # on paper and with a weight, it gives the order of h alone
+        _LAGGING,
         ("h accumulated into g", lambda n: _f(n) + n.h_before + n.h),
         ("h accumulated into g", lambda n: _f(n) + n.w * (n.h_before + n.h)),
     ],
@@ -114,7 +116,7 @@ def coded_priorities(search: str) -> list[tuple[str, Priority]]:
     """The wrong priorities in students' code. Of two that fit, the first is the likelier."""
     return [
         *_WRONG_PRIORITIES[search],
-        *_CODED_PRIORITIES.get(search, _CODED_PRIORITIES["astar"]),
+        *_CODED_PRIORITIES.get(search, [*_CODED_PRIORITIES["astar"], _STEPS]),
         ("highest priority first", lambda n: -RULES[search].priority(n)),
         ("oldest state first", lambda n: len(n.path)),
         ("newest state first", lambda n: -len(n.path)),

@@ -294,7 +294,8 @@ class _Stages:
         frontier = sorted(done.frontier.items(), key=lambda item: item[1])
         waiting = ", ".join(f"{state} {number_text(value)}" for state, value in frontier)
         after = f"after {', '.join(done.taken)}: " if done.taken else ""
-        expected = f"{after}{' or '.join(done.due)} next, as the priorities are {waiting}"
+        why = "as the bound is the least f of" if self.deepening else "as the priorities are"
+        expected = f"{after}{' or '.join(done.due)} next, {why} {waiting}"
         got = f"{done.slip} was expanded"
         return named(name, expected=expected, got=got, instance=trial.instance)
 
