@@ -267,7 +267,7 @@ def test_the_private_exercise_in_the_docs(tmp_path, monkeypatch):
     load_exercises(tmp_path)
     assert check("king", lambda a, b: 99).mistake == "wrong answer"
     (tmp_path / "broken.py").write_text("def", "utf-8")
-    with pytest.raises(ValueError, match=r"broken\.py failed: SyntaxError"):
+    with pytest.raises(ValueError, match=r"broken\.py: SyntaxError"):
         load_exercises(tmp_path)
 
 

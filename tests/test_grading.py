@@ -275,9 +275,10 @@ def test_a_homeworks_own_roster_serves_if_none_is_given(tmp_path, monkeypatch):
     assert [(row["student"], row["id"]) for row in rows] == [("Bo", "2022"), ("Lê An", "2021")]
 
 
-def test_a_typo_in_a_judge_stops_the_run_and_names_the_line(tmp_path):
+@pytest.mark.parametrize("typo", ["numbr", "{'number': 1}['numbr'[: answer(3)]]"])
+def test_a_typo_in_a_judge_stops_the_run_and_names_the_line(tmp_path, typo):
     hand_in(tmp_path, {"an.ipynb": [DOUBLE, HALF]})
-    (tmp_path / "private" / "homework.py").write_text(EXERCISES.replace("2 * number:", "numbr:"))
+    (tmp_path / "private" / "homework.py").write_text(EXERCISES.replace("2 * number:", f"{typo}:"))
     run = subprocess.run([*COMMAND, *OPTIONS, "--no-sandbox"], cwd=tmp_path, capture_output=True)
     assert run.returncode == 1
     assert b"homework.py, line 8" in run.stderr and b"numbr" in run.stderr

@@ -52,6 +52,13 @@ def judged(judge, answer):
         ("got = answer(1)", "math.sqr(got)"),
         ("got = answer(1)", "import maths"),
         ("got = answer(1)", "raise Mistake('wrong', expcted=2)"),
+        ("got = answer(1)", "raise Mistake('wrong', 'advice', 2, got)"),
+        ("got = answer([1])", "rng.randint(3)"),
+        ("got = answer([1])", "assert len(got, 1)"),
+        ("seen = [answer([1])]", "seen.apend(2)"),
+        ("got = answer(1)", "assert got == {'one': 1}['once']"),
+        ("assert answer(1) == 1", "assert answer(2) == [1, 2][2]"),
+        ("seen = []", "answer(lambda: seen.apend(1))"),
         ("pair = (1, 2)", "answer(pair[2])"),
         ("pair = (1, 2)", "answer(max(3))"),
         ("pair = (1, 2)", "answer(lambda: pairs)"),
@@ -70,6 +77,24 @@ def test_an_answer_that_trips_the_judge_is_the_students_mistake(teacher, answer)
     report = check("own", answer)
     assert not report.passed and "got[0]" not in report.text
     assert report.judge_line.startswith("king.py, line") == (report.mistake == "wrong form")
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "answer"),
+    [
+        ("got = answer(1)", "assert {1: True}[got]", lambda n: 2),
+        ("got = answer(1)", "assert [0, 1][got]", lambda n: 2),
+        ("got = answer(1)", "assert got.path", lambda n: [1]),
+        ("got = answer(1)", "assert divmod(*got) and rng.randint(*got)", lambda n: [1]),
+        ("got = answer(1)", "assert rng.randint(*got)", lambda n: [1]),
+        ("got = answer(1)", "assert got(1)", lambda n: lambda: 1),
+        ("answer(out := [])", "assert out[0]", lambda out: len(out)),
+        ("table = {1: 2}", "answer(lambda key: table[key])", lambda look_up: look_up(2)),
+    ],
+)
+def test_what_the_answer_may_have_caused_is_no_typo(teacher, first, second, answer):
+    teacher(first, second)
+    assert check("own", answer).judge_line.startswith("king.py, line 7")
 
 
 def test_an_answers_own_exceptions_are_its_own(teacher):

@@ -9,6 +9,7 @@ from aisearch.support.validation import non_negative
 from aisearch.views.markup import Picture
 
 UNATTEMPTED = "not attempted"
+MOST_PRINTED = 1_000  # characters, on one instance
 
 _SHORT = reprlib.Repr()
 _SHORT.maxlist = _SHORT.maxtuple = _SHORT.maxset = _SHORT.maxdeque = 25

@@ -7,6 +7,7 @@ import pkgutil
 import random
 import runpy
 import sys
+import traceback
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache
@@ -104,7 +105,7 @@ def exercises(lesson: str | int | None = None) -> list[Exercise]:
     """All exercises, or those of a lesson given as "03_astar", "03" or 3.
 
     >>> [each.name for each in exercises(3)]
-    ['astar_trace', 'early_stop', 'misplaced', 'manhattan', 'astar', 'astar_bugs']
+    ['early_stop', 'astar_trace', 'misplaced', 'manhattan', 'astar', 'astar_bugs']
     """
     known = sorted(_known().values(), key=lambda each: each.lesson)
     if lesson is None:
@@ -124,14 +125,22 @@ def load_exercises(folder: str | os.PathLike[str]) -> list[Exercise]:
         raise ValueError(f"{folder} is not a folder.")
     before = set(_known().values())
     for file in sorted(Path(folder).glob("[!_.]*.py")):
-        sys.path.insert(0, str(folder))  # so that it can import a file beside it
-        try:
-            runpy.run_path(str(file))
-        except Exception as error:
-            raise ValueError(f"{file.name} failed: {type(error).__name__}: {error}") from error
-        finally:
-            sys.path.remove(str(folder))
+        run_file(file.resolve())
     defined = [each for each in _EXERCISES.values() if each not in before]
     if not defined:
         raise ValueError(f"No Python file in {folder} defines an exercise.")
     return defined
+
+
+def run_file(file: Path) -> dict[str, Any]:
+    """The names that a teacher's file defines. It may import the files beside it."""
+    sys.path.insert(0, str(file.parent))
+    try:
+        return runpy.run_path(str(file))
+    except Exception as error:
+        stack = traceback.extract_tb(error.__traceback__)
+        own = [each for each in stack if Path(each.filename).parent == file.parent]
+        where = f"{Path(own[-1].filename).name}, line {own[-1].lineno}" if own else file.name
+        raise ValueError(f"{where}: {type(error).__name__}: {error}") from error
+    finally:
+        sys.path.remove(str(file.parent))

@@ -1,9 +1,11 @@
 """Running a judge on an answer, and deciding whose fault it is when that goes wrong."""
 
 import random
+import re
 import threading
 import traceback
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from functools import partial
 from inspect import isfunction
 from pathlib import Path
@@ -11,7 +13,7 @@ from types import FrameType, ModuleType
 from typing import Any
 
 from aisearch.exercises.host import beside, is_blank
-from aisearch.exercises.mistake import UNATTEMPTED, Instance, Mistake
+from aisearch.exercises.mistake import MOST_PRINTED, UNATTEMPTED, Instance, Mistake
 from aisearch.exercises.registry import Exercise
 from aisearch.watching.guard import (
     HUNGRY,
@@ -25,7 +27,8 @@ from aisearch.watching.guard import (
     restart_clock,
 )
 
-MOST_PRINTED = 1_000
+_UNFIT_CALL = re.compile(r"(\w+)[\w.<>]*\(\) (takes|missing|got) ")
+_UNPACKING = re.compile(r"[(,] *\*")  # then the answer may decide how many arguments there are
 
 
 class JudgeError(ValueError):
@@ -107,7 +110,7 @@ def crash(error: BaseException) -> Mistake:
 def _hear(exercise: Exercise, answer: Any, rng: random.Random, hearing: _Hearing) -> None:
     def job() -> None:
         _judging.hearing = hearing
-        if type(answer) is not _Untouchable and beside(is_blank, answer):
+        if type(answer) is not _Agreeable and beside(is_blank, answer):
             raise Mistake(UNATTEMPTED)
         exercise.judge(answer, rng)
 
@@ -127,18 +130,15 @@ def _blame(error: BaseException, exercise: Exercise, answer: Any, seed: int | No
     if not stack or isinstance(error, Runaway | RecursionError):
         return crash(error)
     frame, line = stack[-1]
-    file = Path(frame.f_code.co_filename).name
-    if answers:  # a misspelt name in what the judge lent to it is still the judge's
-        typo = type(error) is NameError and package_of(frame) == LOADED_FILE
-    else:
-        typo = _is_misspelling(error, answer) or _fails_alone(error, exercise, seed)
-    if typo:
-        where = f"{file}, {place_text(frame, line)}"
-        raise JudgeError(f"The judge of {exercise.name!r} failed at {where}\n{_message(error)}")
-    if answers:
+    if answers and package_of(places[-1][0]) != LOADED_FILE:  # nor in what the judge lent it
         return crash(error)
+    file = Path(frame.f_code.co_filename).name
+    place = place_text(frame, line)
+    if _is_misspelling(error, frame, place, answer) or _fails_alone(error, exercise, seed):
+        where = f"{file}, {place}"
+        raise JudgeError(f"The judge of {exercise.name!r} failed at {where}\n{_message(error)}")
     advice = f"The check could not use what your answer gave it, at line {line} of {file}."
-    mistake = Mistake("wrong form", advice, got=_message(error))
+    mistake = crash(error) if answers else Mistake("wrong form", advice, got=_message(error))
     mistake.judge_line = f"{file}, line {line}: {_message(error)}"
     return mistake
 
@@ -153,12 +153,16 @@ def _is_answers(frame: FrameType, answer: Any, exercise: Exercise) -> bool:
     return at_home and is_users(frame) and not judges
 
 
-def _is_misspelling(error: BaseException, answer: Any) -> bool:
+def _is_misspelling(error: BaseException, frame: FrameType, place: str, answer: Any) -> bool:
     """Is it an error that no value from the answer can have caused?"""
     if isinstance(error, AttributeError):
-        return isinstance(error.obj, ModuleType | random.Random)
-    if isinstance(error, TypeError) and "unexpected keyword" in str(error):
-        return not str(error).startswith(f"{getattr(answer, '__qualname__', None)}(")
+        familiar = type(error.obj).__module__ in ("builtins", LOADED_FILE)
+        nearly = familiar and get_close_matches(error.name or "", dir(error.obj), cutoff=0.8)
+        return bool(nearly) or isinstance(error.obj, ModuleType | random.Random)
+    if isinstance(error, TypeError) and (call := _UNFIT_CALL.match(str(error))):
+        judges = {"Random", *frame.f_globals, *frame.f_builtins}
+        theirs = getattr(answer, "__qualname__", "").partition(".")[0]
+        return call[1] in judges - {theirs} and not _UNPACKING.search(place)
     return type(error) is NameError or isinstance(error, ImportError)
 
 
@@ -166,20 +170,34 @@ class _Touched(BaseException):
     pass
 
 
-class _Untouchable:
-    """An answer that ends the judge as soon as the judge looks at it."""
+class _Agreeable:
+    """An answer that equals whatever is expected. Any other look at it ends the judge."""
 
     def _refuse(self, *arguments: Any, **options: Any) -> Any:
         raise _Touched
 
-    __call__ = __getattribute__ = __repr__ = __eq__ = __bool__ = _refuse
+    def __call__(self, /, *arguments: Any, **options: Any) -> Any:
+        if not _is_constant((*arguments, *options.values())):  # a real answer might change it
+            raise _Touched
+        return self
+
+    def __eq__(self, other: object) -> bool:
+        return True
+
+    __getattribute__ = __repr__ = __bool__ = _refuse
     __hash__ = _refuse
 
 
+def _is_constant(value: Any) -> bool:
+    if type(value) in (tuple, frozenset):
+        return all(map(_is_constant, value))
+    return type(value) in (int, float, bool, str, type(None))
+
+
 def _fails_alone(error: BaseException, exercise: Exercise, seed: int | None) -> bool:
-    """Does the judge raise just that before it has looked at the answer?"""
+    """Does the judge raise just that without having learnt anything from the answer?"""
     try:
-        _hear(exercise, _Untouchable(), random.Random(seed), _Hearing())
+        _hear(exercise, _Agreeable(), random.Random(seed), _Hearing())
     except (Exception, _Touched) as again:
         return _message(again) == _message(error)
     return False

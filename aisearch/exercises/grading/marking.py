@@ -48,6 +48,7 @@ class Mark:
     mistake: str = ""
     text: str = ""
     pictures: tuple[str, ...] = ()  # data URLs
+    judge_line: str = ""  # where a teacher's judge stumbled over the answer
 
 
 @dataclass
@@ -243,4 +244,5 @@ def _mark(exercise: Exercise, mistake: Mistake | None) -> Mark:
         report = write_report(exercise, mistake, draw=False)
     details = report.text.partition("\n")[2]  # the page has its own headline
     pictures = tuple(url for url in PICTURE.findall(report._repr_html_()) if len(url) < MAX_PICTURE)
-    return Mark(report.score, mistake.name[:MAX_LINE], details[:MAX_TEXT], pictures)
+    name = mistake.name[:MAX_LINE]
+    return Mark(report.score, name, details[:MAX_TEXT], pictures, mistake.judge_line)

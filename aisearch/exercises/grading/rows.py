@@ -104,7 +104,7 @@ def note_identical_answers(rows: Sequence[StudentRow], lesson: Lesson) -> None:
         for lines, alike in authors.items():
             for row in alike if len(alike) > 1 and len(lines) > TRIVIAL_LINES else ():
                 others = [other.who.name for other in alike if other is not row]
-                names = ", ".join(others) if len(others) < 4 else f"{len(others)} others"
+                names = " and ".join(others) if len(others) < 4 else f"{len(others)} others"
                 row.remarks.append(f"{exercise.variable} is identical to that of {names}.")
 
 

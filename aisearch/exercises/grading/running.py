@@ -78,6 +78,7 @@ def grade(arguments: argparse.Namespace) -> int:
     room = psutil.virtual_memory().available // conditions.memory
     jobs = arguments.jobs or max(1, min(joblib.cpu_count(), room))
     _mark_class(rows, kinds, lessons, homework, marker, jobs)
+    _require_working_judges(rows, lessons)
     title = arguments.column or " and ".join(lesson.name for lesson in lessons)
     _summarise(rows, [*book.write(rows, lessons, roster, title), book.feedback], seed)
     return int(any(not graded.outcome.started for row in rows for graded in row.graded.values()))
@@ -153,6 +154,21 @@ def _mark_class(
             row.add(Graded(file, lesson, outcome))
     if homework:
         note_identical_answers(rows, lessons[0])
+
+
+def _require_working_judges(rows: list[StudentRow], lessons: list[Lesson]) -> None:
+    """One odd answer may trip a sound judge. One that trips often and passes nobody is broken."""
+    for lesson in lessons:
+        outcomes = [row.graded[lesson].outcome for row in rows if lesson in row.graded]
+        for exercise in lesson.exercises:
+            marks = [outcome.marks[exercise.name] for outcome in outcomes]
+            lines = [mark.judge_line for mark in marks if mark.judge_line]
+            if lines and len(lines) >= min(2, len(marks)) and all(mark.score < 1 for mark in marks):
+                raise ValueError(
+                    f"The judge of {exercise.name!r} passed nobody, and failed at "
+                    f"{one_line(lines[0])}\nMend that line. If the answers are to blame, raise a "
+                    "Mistake before it."
+                )
 
 
 def _recipient(row: StudentRow, file: File, homework: Released) -> str | None:

@@ -18,9 +18,9 @@ from aisearch.exercises import checking
 from aisearch.exercises.grading.link import Link
 from aisearch.exercises.grading.statements import Statement, is_placeholder, statements
 from aisearch.exercises.host import is_blank
+from aisearch.exercises.mistake import MOST_PRINTED
 from aisearch.watching.guard import Runaway, guarded
 
-MOST_PRINTED = 1_000
 MAX_TASKS = 4096  # older kernels count all the teacher's threads against this
 
 

@@ -1,9 +1,7 @@
 """A homework's folder as the grader sees it: who was issued which question."""
 
 import json
-import runpy
 import sys
-import traceback
 from contextlib import chdir
 from dataclasses import replace
 from pathlib import Path
@@ -16,7 +14,7 @@ from aisearch.exercises.graphs import Digraph
 from aisearch.exercises.homework.assignment import EXERCISES, ISSUED, Homework
 from aisearch.exercises.homework.tracing import Tracing
 from aisearch.exercises.mistake import Mistake
-from aisearch.exercises.registry import Exercise
+from aisearch.exercises.registry import Exercise, run_file
 
 
 class Released:
@@ -77,20 +75,14 @@ def load_homework(folder: Path) -> Released:
 
 
 def run_exercises(folder: Path) -> Homework:
-    """Run the teacher's file, which may import and read those beside it."""
+    """Run the teacher's file, which may read the files beside it."""
     file = folder.resolve() / EXERCISES
     if not file.is_file():
         raise ValueError(f"{folder} has no {EXERCISES}. Start with: aisearch homework new FOLDER")
-    if str(file.parent) not in sys.path:
+    if str(file.parent) not in sys.path:  # its functions may import later
         sys.path.insert(0, str(file.parent))
-    try:
-        with chdir(file.parent):
-            homework = runpy.run_path(str(file)).get("homework")
-    except Exception as error:
-        stack = traceback.extract_tb(error.__traceback__)
-        own = [each for each in stack if Path(each.filename).parent == file.parent]
-        where = f"{Path(own[-1].filename).name}, line {own[-1].lineno}" if own else EXERCISES
-        raise ValueError(f"{where}: {type(error).__name__}: {error}") from error
+    with chdir(file.parent):
+        homework = run_file(file).get("homework")
     if not isinstance(homework, Homework) or not homework.exercises:
         raise ValueError(f"{EXERCISES} must make a Homework called homework, with an exercise.")
     return homework
