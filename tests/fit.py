@@ -14,7 +14,7 @@ PROJECTOR = {"width": 853, "height": 480}  # 1280x720 at 150%
 SMALLEST_TEXT = 11
 VIEWS = ".jp-OutputArea-output > .aisearch-view"
 
-MEASURE = """(view, zoom) => {
+MEASURE = """view => {
     let smallest = {size: Infinity, words: ""};
     function readText(root) {
         const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
@@ -49,7 +49,7 @@ MEASURE = """(view, zoom) => {
             view.getBoundingClientRect().height,
             view.closest(".jp-WindowedPanel-outer").clientHeight,
             Math.max(...parts.map(cutOff)),
-            zoom * smallest.size,
+            smallest.size,
             smallest.words,
         ];
     };
@@ -66,7 +66,7 @@ SETTLE = """async () => {
 
 
 class Fit(NamedTuple):
-    """One view as it stands on the page. Text is in the screen's pixels, the rest in the page's."""
+    """One view as it stands on the page. All sizes are in CSS pixels."""
 
     call: str
     height: float
@@ -94,8 +94,7 @@ def measure(lab, screen=LAPTOP, shots=None):
     """
     page, fits = lab.page, []
     page.set_viewport_size(screen)
-    laptop = screen == LAPTOP
-    sidebar, zoom = ("activateById('filebrowser')", 1) if laptop else ("collapseLeft()", 1.5)
+    sidebar = "activateById('filebrowser')" if screen == LAPTOP else "collapseLeft()"
     page.evaluate(f"window.jupyterapp.shell.{sidebar}")
     for number, view in enumerate(page.locator(VIEWS).all()):
         handles = view.locator(".noUi-handle:visible").all()
@@ -103,7 +102,7 @@ def measure(lab, screen=LAPTOP, shots=None):
             if handle:
                 handle.press("End")
             page.evaluate(SETTLE)
-            fits.append(Fit(*view.evaluate(MEASURE, zoom)))
+            fits.append(Fit(*view.evaluate(MEASURE)))
             if shots:
                 view.evaluate("view => view.scrollIntoView()")
                 page.screenshot(path=Path(shots) / f"view-{number:02}-{moved}.png")

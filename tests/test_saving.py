@@ -7,10 +7,62 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from matplotlib.figure import Figure
 from PIL import Image, ImageSequence
+from shown import drawings, texts
 
-from aisearch import astar, examples, views
+from aisearch import SlidingPuzzle, astar, examples, greedy, hill_climbing, ida_star, views
 from aisearch.support.progress import progress_bar
+from aisearch.views.lessons.pattern_databases import METHODS
 from aisearch.views.saving import MOST_PAGE_FRAMES
+
+
+def samples():
+    """Arguments for each picture and view."""
+    route, board, cup = examples.when_to_stop(), SlidingPuzzle("413/2_5"), examples.maze("cup")
+    eight, run, deepening = (
+        examples.eight_puzzle(),
+        astar(route, trace=True),
+        ida_star(route, trace=True),
+    )
+    on = {
+        (): "abstraction_explorer korf_solver pattern_picker",
+        (route,): "drag_heuristic optimality_proof plot_f_along_path try_bounds weight_explorer",
+        (board,): "drop_rules plot_h_against_h_star plot_nodes_against_depth wida_explorer",
+        (cup,): "grid_estimates plot_states_below race",
+        (board, (1,)): "draw_abstract_space draw_pattern",
+    }
+    return {name: arguments for arguments, names in on.items() for name in names.split()} | {
+        **dict.fromkeys(["draw", "play_path", "search_tree", "step_through"], (run,)),
+        **dict.fromkeys(["ida_contours", "plot_iterations"], (deepening,)),
+        "draw_moved_tiles": (astar(eight), [(1, 2), (6, 8)]),
+        "draw_state": (board, board.goal),
+        "explore": (lambda: run,),
+        "flip_bits": (examples.partition(),),
+        "flip_pancakes": (examples.pancakes(),),
+        "plot_memory": ([(run, 1.5)],),
+        "plot_weights": ([route],),
+        "replay_partition": (hill_climbing(examples.partition(), trace=True),),
+        "schaeffer_table": (dict.fromkeys(METHODS, 1000),),
+        "side_by_side": (run, greedy(route, trace=True)),
+        "space_time_plot": ({"tables": ([10, 100], [50, 6])},),
+        "symmetry_explorer": (eight, (1, 2)),
+    }
+
+
+NO_PICTURES = {"Picture", "View", "figure", "peak_memory", "show_source", "worked_table"}
+
+
+@pytest.mark.parametrize("name", sorted({*views.__all__} - NO_PICTURES))
+def test_every_picture_and_view_is_saved_whole_with_its_legend(tmp_path, name):
+    shown = getattr(views, name)(*samples()[name])
+    for ending, start in {"png": b"\x89PNG", "pdf": b"%PDF", "svg": b"<?xml"}.items():
+        shown.save(tmp_path / f"a.{ending}")
+        assert (tmp_path / f"a.{ending}").read_bytes().startswith(start)
+    figure, (saved,) = shown.figure, drawings((tmp_path / "a.svg").read_text(encoding="utf-8"))
+    assert isinstance(figure, Figure) and texts(saved)
+    for legend in filter(None, [*figure.legends, *(ax.get_legend() for ax in figure.axes)]):
+        assert {key.get_text() for key in legend.get_texts()} <= {*texts(saved)}
+    ink = np.array(Image.open(tmp_path / "a.png").convert("L")) < 200
+    assert ink.any() and not (ink[[0, -1]].any() or ink[:, [0, -1]].any())  # nothing is cut
 
 
 def greys(slider):
@@ -30,16 +82,23 @@ def framed(figure):
     return figure
 
 
-@pytest.mark.parametrize(
-    ("name", "start"), [("a.png", b"\x89PNG"), ("a.svg", b"<?xml"), ("a.PDF", b"%PDF")]
-)
-def test_the_present_frame_is_saved(tmp_path, name, start):
+def test_the_present_frame_is_saved(tmp_path):
     view = views.step_through(astar(examples.romania(), trace=True))
     view.main_slider.value = 5
-    view.save(tmp_path / name)
-    content = (tmp_path / name).read_bytes()
-    assert content.startswith(start)
-    assert name != "a.svg" or b"418" in content
+    view.save(tmp_path / "a.SVG")
+    assert b"Pitesti had the lowest" in (tmp_path / "a.SVG").read_bytes()
+
+
+def test_a_still_shows_a_telling_frame_and_leaves_the_slider_where_it_was():
+    climb = hill_climbing(examples.partition(), trace=True)
+    for view, value in (
+        (views.try_bounds(examples.romania()), 601),
+        (views.replay_partition(climb), len(climb.trace.steps) - 1),
+    ):
+        first, still = view.main_slider.value, view._repr_mimebundle_()[0]["image/png"]
+        assert view.main_slider.value == first != value
+        view.main_slider.value = value
+        assert still == views.Picture(view.figure)._repr_mimebundle_()[0]["image/png"]
 
 
 def test_a_gif_has_each_frame_in_order_and_the_slider_is_put_back(tmp_path):

@@ -13,6 +13,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from matplotlib import rc_context
 from matplotlib.figure import Figure
 from PIL import Image, ImageColor
 from scipy.spatial.distance import cdist, pdist
@@ -302,6 +303,17 @@ def test_the_live_picture_follows_its_figure_whatever_else_renders_it():
     assert place() == first
     dot.set_visible(False)
     assert place() == []
+
+
+def test_a_marker_keeps_its_definition_whatever_id_matplotlib_draws_for_it():
+    canvas = Canvas()
+    nodes = canvas.panel(90, 40).scatter([10, 30, 50, 70], [20] * 4, c=["r", "g", "b", "y"])
+    for salt in range(300):  # one id in a hundred is all digits
+        nodes.stale = True
+        with rc_context({"svg.hashsalt": str(salt)}):
+            svg = canvas.svg()
+        (used,) = {*re.findall('href="#([^"]*)"', svg)}
+        assert f'id="{used}"' in svg
 
 
 def test_the_legend_tells_lines_walls_and_the_goal_from_dots():

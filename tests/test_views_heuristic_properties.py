@@ -163,7 +163,10 @@ def test_bad_input_is_refused(call, message):
     [
         ({"S": 2, "A": 1, "G": 2}, "✗ not admissible h > h* at G."),
         ({"S": 2, "A": math.inf, "G": 0}, "✗ not admissible h > h* at A. ✗ not optimal"),
-        ({"S": 0.123456789, "A": Fraction(1, 3), "G": 0}, "✓ admissible ✓ optimal"),
+        (
+            {"S": 0.123456789, "A": Fraction(1, 3), "G": 0},
+            "✓ admissible h* is: A 3, G 0, S 4. ✓ optimal",
+        ),
     ],
 )
 def test_the_sliders_open_at_the_values_that_were_given(h, verdict):

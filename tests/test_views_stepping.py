@@ -6,12 +6,13 @@ import re
 from io import BytesIO
 
 import networkx as nx
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from matplotlib.colors import to_hex
 from PIL import Image, ImageColor
-from shown import drawings, painted, words
+from shown import drawings, painted, shapes, words
 
 from aisearch import (
     GraphMap,
@@ -444,7 +445,7 @@ def test_a_blind_search_speaks_of_depth_and_never_of_f(search):
 def test_a_watched_search_shows_only_what_was_observed():
     result = watch(my_ucs, examples.romania())
     view = views.step_through(result)
-    assert at(view, 1) == "my_ucs expands Arad, and is handed Zerind, Sibiu and Timisoara."
+    assert at(view, 1) == "my_ucs expands Arad, and generates Zerind, Sibiu and Timisoara."
     at(view, 5)
     assert not re.search(r"\b[fh] ?=|lowest|rontier", words(view.html()))
     assert roads_in(view.figure.axes[0], "path") == 0
@@ -495,3 +496,33 @@ def test_a_draw_method_of_another_meaning_is_left_alone():
     problem = Doubling()
     problem.draw = lambda: pytest.fail("this draws a card from a deck")
     assert written(*views.draw(problem).figure.axes) == ["1", "start", "11", "goal"]
+
+
+def test_a_problems_own_drawings_move_with_their_nodes():
+    class Named(Doubling):
+        def draw(self, state, ax):
+            ax.text(0.5, 0.5, f"[{state}]")
+
+    def places(html):
+        found = []
+        for part in drawings(html)[0]:
+            by = re.findall(r"[-\d.]+", part.get("transform", "")) if part.tag[-1] == "g" else []
+            found += [
+                (
+                    text.text,
+                    *np.array([text.get("x"), text.get("y")], float) + np.array(by or 0, float),
+                )
+                for text in shapes(part, "text")
+                if text.text.startswith("[")
+            ]
+        return sorted(found)
+
+    view, moved = views.step_through(uniform_cost(Named(40), trace=True)), False
+    for step in range(1, 21):
+        view.control("Step").value = step
+        moved |= 'transform="translate' in (kept := view.html())
+        for artist in view.figure.findobj():
+            artist.stale = True
+        for ours, fresh in zip(places(kept), places(view.figure.svg()), strict=True):
+            assert ours == pytest.approx(fresh, abs=0.1)
+    assert moved and places(kept)

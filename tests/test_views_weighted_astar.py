@@ -38,7 +38,8 @@ def typed(view, text):
 
 def points(ax, colour):
     """Those of the line, or of the dots, in this colour."""
-    (line,) = (line for line in ax.lines if colour in (line.get_color(), line.get_mfc()))
+    plotted = (line for line in ax.lines if line.get_transform() == ax.transData)  # not the key
+    (line,) = (line for line in plotted if colour in (line.get_color(), line.get_mfc()))
     return line.get_xydata()
 
 

@@ -14,7 +14,7 @@ from aisearch.support.progress import bar_display
 from aisearch.support.validation import one_of
 from aisearch.views.draw.palette import FILL, INK
 from aisearch.views.markup import Picture, image, paragraph, plain, row
-from aisearch.views.saving import PAGE, save_gif, slider_html
+from aisearch.views.saving import PAGE, put_back, save_gif, slider_html
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -37,7 +37,7 @@ STAND_IN = """<style>
 class View:
     """Stock widgets, one above another, in `widget`. It shows as the value of a cell.
 
-    A reader with no kernel sees `figure()`, or else the HTML as it stands.
+    A reader with no kernel sees `figure()`, or else the HTML, with the main slider at `still_at`.
 
     >>> slider, square = widgets.IntSlider(3, description="n"), widgets.HTML()
     >>> view = View([slider, square])
@@ -53,13 +53,14 @@ class View:
         *,
         figure: Callable[[], "Figure"] | None = None,
         slider: widgets.Widget | None = None,
+        still_at: Any = None,
     ) -> None:
         children = list(children) if isinstance(children, Iterable) else [children]
         if not all(isinstance(child, widgets.Widget) for child in children):
             raise ValueError("A View takes a list of widgets.")
         if figure is not None and not callable(figure):
             raise ValueError("figure must be a function that returns a matplotlib Figure.")
-        self._figure, self._slider = figure, slider
+        self._figure, self._slider, self._still_at = figure, slider, still_at
         self._status, self._doing = widgets.HTML(), ""
         self.widget = widgets.VBox([self._status, *children]).add_class("aisearch-view")
 
@@ -156,10 +157,22 @@ class View:
         finally:
             bar_display.reset(token)
 
+    @contextmanager
+    def _posed(self) -> Iterator[None]:
+        """The view as its still shows it."""
+        if self._still_at is None:
+            yield
+            return
+        with put_back(self.main_slider) as slider:
+            slider.value = self._still_at
+            yield
+
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         # Written out, because the widgets of ipywidgets 7 do not offer their bundle.
         live = {"version_major": 2, "version_minor": 0, "model_id": self.widget.model_id}
-        still, metadata = Picture(self.figure if self._figure else self.html())._repr_mimebundle_()
+        with self._posed():
+            picture = Picture(self.figure if self._figure else self.html())
+            still, metadata = picture._repr_mimebundle_()
         return {WIDGET_VIEW: live, "text/plain": repr(self), **still}, metadata
 
     def _ipython_display_(self) -> None:

@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from io import BytesIO
 from pathlib import Path
 from typing import Any, TypeVar
@@ -89,6 +90,17 @@ def save_gif(slider: Any, figure: Callable[[], Any], path: Path) -> None:
     first.save(path, save_all=True, append_images=rest, duration=milliseconds, loop=0)
 
 
+@contextmanager
+def put_back(slider: Any) -> Iterator[Any]:
+    """Lend a slider to be moved. The browser is not told, for it would echo each value back."""
+    present = slider.value
+    with slider.hold_sync():
+        try:
+            yield slider
+        finally:
+            slider.value = present
+
+
 def _run_through(
     slider: Any, frame: Callable[[], Frame], most: int
 ) -> tuple[list[str], list[Frame], int]:
@@ -100,16 +112,13 @@ def _run_through(
         last, now = (round((end - slider.min) / slider.step) for end in (slider.max, present))
     places = sorted({now, *(round(last * share / (most - 1)) for share in range(most))})
     labels, frames = [], []
-    with slider.hold_sync():  # a browser would echo each value back
-        try:
-            for place in progress_bar("Saving", places):
-                if chooses:
-                    slider.index = place
-                else:
-                    value = round(slider.min + place * slider.step, 12)
-                    slider.value = present if place == now else value
-                labels.append(slider.label if chooses else number_text(slider.value))
-                frames.append(frame())
-        finally:
-            slider.value = present
+    with put_back(slider):
+        for place in progress_bar("Saving", places):
+            if chooses:
+                slider.index = place
+            else:
+                value = round(slider.min + place * slider.step, 12)
+                slider.value = present if place == now else value
+            labels.append(slider.label if chooses else number_text(slider.value))
+            frames.append(frame())
     return labels, frames, places.index(now)

@@ -40,6 +40,21 @@ class Slot:
     bottom: float = 0
 
 
+class BlankAxes(Axes):
+    """Axes that make their ticks only if asked to: those are most of what new axes cost."""
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        for axis in (self.xaxis, self.yaxis):
+            del axis.set_clip_path, axis.set_tick_params
+        self.set_axis_off()
+
+    def _init_axis(self) -> None:  # the hook that matplotlib's projections use
+        super()._init_axis()  # type: ignore[misc]
+        for axis in (self.xaxis, self.yaxis):
+            axis.set_clip_path = axis.set_tick_params = lambda *_, **__: None  # type: ignore[method-assign]
+
+
 class Canvas(Plot):
     """Panels in rows, under a sentence and over a legend. A point is a pixel.
 
@@ -62,11 +77,11 @@ class Canvas(Plot):
         self._words, self._sentence = "", list[Text]()  # a text for each line
         self._keys: Any = {}, ()
         self._key_columns = 0
-        self._live = LiveSVG(self)
+        self._live = LiveSVG(self, measure)
 
     def panel(self, width: float, height: float, title: str = "", under: Any = None) -> Axes:
         """Blank axes in pixels, from the top left corner. A drawing takes what it needs of it."""
-        ax = self._add(Slot(width, height), title, under)
+        ax = self._add(BlankAxes, Slot(width, height), title, under)
         claim(ax, width, height)
         return ax
 
@@ -82,7 +97,7 @@ class Canvas(Plot):
         """Axes with scales. The size includes their labels."""
         left, bottom = 60 if ylabel else 44, 40 if xlabel else 22
         slot = Slot(width - left - 14, height - bottom - 6, left, 14, 6, bottom)
-        ax = style_chart(self._add(slot, title, under), 12)
+        ax = style_chart(self._add(Axes, slot, title, under), 12)
         ax.set(xlabel=xlabel, ylabel=ylabel)
         self.arrange()
         return ax
@@ -146,8 +161,8 @@ class Canvas(Plot):
             box = left, base, self.slots[ax].width, self.slots[ax].height
             ax.set_position([length / size[n % 2] for n, length in enumerate(box)])  # type: ignore[arg-type]
 
-    def _add(self, slot: Slot, title: str, under: Axes | None) -> Axes:
-        ax = self.add_axes((0, 0, 1, 1))
+    def _add(self, kind: type[Axes], slot: Slot, title: str, under: Axes | None) -> Axes:
+        ax = self.add_axes((0, 0, 1, 1), axes_class=kind)
         self.slots[ax] = slot
         columns = [column for row in self._rows for column in row if under in column]
         if columns:

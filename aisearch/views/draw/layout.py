@@ -154,13 +154,15 @@ def place_labels(
     sizes: np.ndarray,
     nodes: np.ndarray,
     radii: np.ndarray,
-    ink: np.ndarray,
+    roads: np.ndarray,
 ) -> np.ndarray:
-    """Of each label's options, the one that covers least of the nodes, the labels and `ink`."""
+    """Of each label's options, the one that covers least of the nodes, the labels and the roads."""
+    # The labels after the nodes' are costs, each of which belongs on its own road.
+    ink, owners = roads.reshape(-1, 2), len(nodes) + np.arange(len(roads)).repeat(roads.shape[1])
     inked = [
-        (abs(ink - spots[:, None]) < size / 2 + 1).all(axis=2).sum(axis=1) * (n < len(nodes))
+        ((abs(ink - spots[:, None]) < size / 2 + 1).all(axis=2) & (owners != n)).sum(axis=1)
         for n, (spots, size) in enumerate(zip(options, sizes, strict=True))
-    ]  # the labels after the nodes' are costs, which belong on a road
+    ]
     places = np.vstack([np.full(sizes.shape, math.inf), nodes])
     halves = np.vstack([sizes / 2, np.repeat(radii, 2, axis=1)])
     for label in [*reversed(range(len(sizes)))] * 3:  # later rounds make way for the others

@@ -116,7 +116,7 @@ class NetworkDrawing:
         xy = spread(xy, gap, ends if movable else ends[:0], clearance + 5)
         opposed = [self.graph.is_directed() and (v, u) in self.costs for u, v in self.costs]
         self._bends = bends(xy, ends, opposed, clearance)
-        roads = arcs(xy, ends, self._bends, np.linspace(0, 1, 24)).reshape(-1, 2)
+        roads = arcs(xy, ends, self._bends, np.linspace(0, 1, 24))
         toll_sizes = [
             (measure(cost, 12) + 2, 11) if cost else (0, 0) for cost in self.costs.values()
         ]
@@ -126,7 +126,7 @@ class NetworkDrawing:
         sizes = np.array([*self._sizes, *toll_sizes])
         labels, tolls = np.split(place_labels(options, sizes, xy, radii, roads), [len(xy)])
         ring, halves = self.radius + 6, self._sizes / 2
-        extent = np.vstack([labels - halves, labels + halves, roads, xy - ring, xy + ring])
+        extent = np.vstack([labels - halves, labels + halves, *roads, xy - ring, xy + ring])
         shift = 2 - extent.min(axis=0)
         self._xy, self._labels, self._tolls = xy + shift, labels + shift, tolls + shift
         self.centres = dict(zip(self.graph, self._xy, strict=True))

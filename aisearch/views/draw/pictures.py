@@ -4,6 +4,7 @@ from typing import Any
 
 from matplotlib.axes import Axes
 
+from aisearch.domains.grids import GridRoute
 from aisearch.domains.pancakes import Pancakes
 from aisearch.domains.partition import GraphPartition
 from aisearch.search.heuristic import HeuristicLike
@@ -89,9 +90,9 @@ def _partition(ax: Axes, problem: GraphPartition, result: Result | None) -> None
 def _route(ax: Axes, route: Any, result: Result | None, h: HeuristicLike) -> None:
     noted = is_labelled(route) and (result is None or h is not None)
     show_result(route_drawing(ax, route), result, h_notes(route, h) if noted else None)
-    draw_key(
-        ax, ENDS | (SEARCHED if searched(result) else {}) | ({"path": "path"} if result else {})
-    )
+    keys = ENDS | (SEARCHED if searched(result) else {}) | ({"path": "path"} if result else {})
+    walled = isinstance(route, GridRoute) and not route.map.free.all()
+    draw_key(ax, keys | ({"wall": "wall"} if walled else {}))
 
 
 def _states(ax: Axes, problem: Any, result: Result | None) -> None:

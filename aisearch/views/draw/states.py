@@ -17,7 +17,7 @@ from aisearch.domains.tiles import SlidingPuzzle
 from aisearch.search.problem import State
 from aisearch.support.validation import non_negative, one_of
 from aisearch.support.wording import brief, label
-from aisearch.views.draw.canvas import WIDTH, Canvas, claim, measure, tile, wipe, write
+from aisearch.views.draw.canvas import WIDTH, BlankAxes, Canvas, claim, measure, tile, wipe, write
 from aisearch.views.draw.names import short_names
 from aisearch.views.draw.palette import FAINT, FILL, LINE, MUTED
 from aisearch.views.markup import Picture
@@ -105,8 +105,7 @@ class StatePainter:
         (x, y), (width, height) = at, self.extent(state)
         transform = ax.transData if shift is None else shift + ax.transData
         if self.kind == "own":
-            inset = ax.inset_axes((x, y, width, height), transform=transform)
-            inset.set_axis_off()
+            inset = ax.inset_axes((x, y, width, height), transform=transform, axes_class=BlankAxes)
             self.problem.draw(state, inset)
             return [inset]
         if self.kind == "board":

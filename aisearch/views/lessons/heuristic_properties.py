@@ -106,13 +106,16 @@ def _verdicts(report: Audit, result: Result, optimum: float, consistency: bool) 
     def name(*states: Any) -> str:
         return " → ".join(label(report.problem, state) for state in states)
 
-    def judged(claim: str, opening: str, failures: list[str]) -> Verdict:
+    def judged(claim: str, opening: str, failures: list[str], otherwise: str = "") -> Verdict:
         if not failures:
-            return True, claim, ""
+            return True, claim, otherwise
         more = f" and {len(failures) - LISTED} more" * (len(failures) > LISTED)
         return False, f"not {claim}", f"{opening} {', '.join(failures[:LISTED])}{more}."
 
-    verdicts = [judged("admissible", "h > h* at", [name(o.state) for o in report.overestimates])]
+    space, over = report.space, [name(each.state) for each in report.overestimates]
+    truths = sorted(f"{name(s)} {number_text(space.h_star[n])}" for s, n in space.index.items())
+    listed = f"h* is: {', '.join(truths)}." * (len(truths) <= 12)  # a saved figure has no sliders
+    verdicts = [judged("admissible", "h > h* at", over, listed)]
     if consistency:
         edges = [name(*edge[:2]) for edge in report.inconsistencies]
         verdicts.append(judged("consistent", "h drops too far on", edges))

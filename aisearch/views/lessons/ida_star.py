@@ -165,7 +165,9 @@ def try_bounds(problem: Any, h: HeuristicLike = None) -> View:
         canvas.say(words, lines=2)
         out.value = canvas.svg()
 
-    view = View([controls_row(slider), out], figure=lambda: canvas)
+    view = View(
+        [controls_row(slider), out], figure=lambda: canvas, still_at=(low + slider.max) // 2
+    )
     view.watch(show, slider)
     return view
 

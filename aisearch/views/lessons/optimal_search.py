@@ -107,7 +107,8 @@ def replay_partition(result: Result) -> View:
         picture.canvas.say(words, lines=2 if climbing else 1)
         picture.show(state, tally)
 
-    view = View([player.widget, picture.widget], figure=lambda: picture.canvas)
+    last = len(steps) - 1  # where the climb ends, or the last pruning
+    view = View([player.widget, picture.widget], figure=lambda: picture.canvas, still_at=last)
     view.watch(show, player.slider)
     return view
 

@@ -37,14 +37,16 @@ from aisearch.watching.tracing import watch
 WEIGHTS = (0, 0.25, 0.5, 0.75, 0.9, 1, 1.1, 1.15, 1.2, 1.3, 1.4, 1.5, 1.75, 2, 2.5, 3, 4, 5, 10)
 NAMES = {0: "uniform cost", 1: "A*", math.inf: "greedy"}
 MOST_EXPANDED = 50_000  # for each W, on a problem that has no map to bound it
-PANEL, PANEL_HEIGHT, CURVE_HEIGHT = 444, 308, 196
+PANEL, PANEL_HEIGHT, CURVE, CURVE_HEIGHT = 444, 300, 340, 196
 # A projector has room for two of the four parts abreast. A* makes way, since it never changes.
 SHORT_SCREENS = """<style>@media (max-height: 560px) {
-.aisearch-weights { display: grid; grid-template: auto 1fr / 1fr 1fr }
+.aisearch-weights { display: grid; grid-template: auto 1fr / 466fr 362fr }
+.jp-OutputArea-child:has(.aisearch-weights) > .jp-OutputPrompt { display: none }
 .aisearch-weights > * { display: contents }
 .aisearch-weights > :first-child > :first-child { display: none }
 .aisearch-weights > :first-child > :last-child { grid-row: span 2 }
-.aisearch-weights svg { max-height: 310px }
+.aisearch-weights svg { max-height: 318px }
+.aisearch-weights text, .aisearch-weights [style*="size:15px"] { font-size: 13px !important }
 }</style>"""
 
 
@@ -69,7 +71,7 @@ def weight_explorer(
     sweep = Sweep(problem, h, non_negative(weight, "weight"), search)
     control = WeightControl(sweep.runs, weight)
     # Each part is a figure of its own, so that the page can rearrange them. A saved frame is one.
-    canvases, whole = [Canvas() for _ in range(3)], Canvas()
+    canvases, whole = [Canvas() for _ in range(3)], Canvas(wraps=False)
     live = WeightScene(sweep, *canvases)
     still = cache(lambda: (WeightScene(sweep, whole, whole, whole), whole.panel(PANEL, STATS_ROW)))
     column = {"flex": f"0 1 {PANEL + 16}px", "min_width": "0", "margin": "4px 6px 0 0"}
@@ -184,7 +186,7 @@ class WeightScene:
         self.chosen = RunPanel(sweep, right)
         below.row()
         up = "extra cost, %" if sweep.optimum else "cost"
-        self.curve = below.chart(PANEL, CURVE_HEIGHT, "states expanded (log scale)", up)
+        self.curve = below.chart(CURVE, CURVE_HEIGHT, "states expanded (log scale)", up)
         self.curve.set_xscale("log")
         self._plotted = 0
 
@@ -194,6 +196,7 @@ class WeightScene:
             self._plot()
         x, y = self._points.get(weight, (math.nan, math.nan))
         self._dot.set_data([x], [y])
+        self._name.set_text(f"W = {weight_text(weight)}")
 
     def _plot(self) -> None:
         ax, runs, optimum = self.curve, self.sweep.runs, self.sweep.optimum
@@ -223,6 +226,9 @@ class WeightScene:
             x, y = ax.transData.inverted().transform((x, y))
             write(ax, x, y, name, halo=True)
         (self._dot,) = ax.plot([], [], markersize=14, zorder=5, **marker_style("current"))
+        ax.plot(1, 1, markersize=11, transform=ax.transAxes, **marker_style("current"))
+        self._name = write(ax, 1 - 10 / width, 1, "", ha="right", bold=True)
+        self._name.set_transform(ax.transAxes)
 
 
 class RunPanel:
@@ -287,7 +293,7 @@ def plot_weights(
         cost.plot(xs, np.maximum(xs, 1), "--", color=LINE["bad"], label="guaranteed bound")
         cost.set_ylabel("cost ÷ optimum")
     for ax in (work, cost):
-        ax.legend(frameon=False, labelcolor=INK)
+        ax.legend(edgecolor="none", framealpha=0.9, labelcolor=INK)
     return fig
 
 

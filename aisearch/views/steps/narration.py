@@ -153,7 +153,7 @@ def _watched(replay: Replay, number: int, names: Names) -> str:
     handed = _named(step.generated, names) if step.generated else "no successors"
     sentence = {
         "start": f"{trace.algorithm} starts {'again ' * bool(number)}at {name}.",
-        "expand": f"{trace.algorithm} expands {name}, and is handed {handed}.",
+        "expand": f"{trace.algorithm} expands {name}, and generates {handed}.",
         "duplicate": f"{trace.algorithm} expands {name} again; no cheaper way to it was seen.",
         "goal": "",
     }[step.kind]

@@ -109,7 +109,7 @@ class HeldTable:
             nodes, title = [], replay.holding  # the climber has not looked around
         entitle(self.ax, title)
         coming = replay.steps[step + 1].node if step < replay.last else None
-        rows = [["state", *replay.columns]] + [
+        rows = [["state", *replay.columns]] * bool(nodes) + [
             [name + " ← next" * (node is coming), *(text(node) for text in replay.columns.values())]
             for node, name in replay.names(nodes, self.letters).items()
         ]

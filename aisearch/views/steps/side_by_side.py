@@ -102,7 +102,5 @@ def _verdict(result: Result, other: Result, parting: Parting | None) -> str:
     aside = " (before that, only ties and repeats differ)" * (before[0] != before[1])
     # The priorities in a student's function were not seen, so they must not seem to be quoted.
     ours = [each.algorithm for each in (result, other) if not isinstance(each.trace, WatchedTrace)]
-    whose = (
-        f" The figures are as {ours[0]} counts." if len(ours) == 1 and " = " in parting.why else ""
-    )
+    whose = f" These values are {ours[0]}'s." if len(ours) == 1 and " = " in parting.why else ""
     return f"They part at step {parting.expansion:,}{aside}. {parting.why}{whose}"

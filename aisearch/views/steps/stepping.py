@@ -1,7 +1,9 @@
 """Stepping through any traced search."""
 
+import gc
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import ipywidgets as widgets
@@ -10,8 +12,8 @@ from aisearch.domains.partition import GraphPartition
 from aisearch.search.result import Result, SearchLimitError
 from aisearch.support.wording import brief
 from aisearch.views.display import View, controls_row
-from aisearch.views.draw.canvas import GAP, MARGIN, TITLE, WIDTH, Canvas, room
-from aisearch.views.draw.routes import partition_keys
+from aisearch.views.draw.canvas import GAP, MARGIN, TITLE, WIDTH, Canvas, claim, room
+from aisearch.views.draw.routes import is_labelled, partition_keys
 from aisearch.views.draw.states import Card, draw_cards
 from aisearch.views.steps.narration import narrate
 from aisearch.views.steps.player import Player
@@ -22,6 +24,7 @@ from aisearch.views.steps.trees import TreeDrawing
 ACROSS = WIDTH - 2 * MARGIN - GAP  # for two columns
 TALL = 508  # what the controls, the sentence and the legend leave of a laptop's screen
 TABLE_WIDTH, TABLE_HEIGHT = 300, 210
+MAP_WIDTH, MAP_HEIGHT, ROOMY = 455, 350, 15  # beside a tree, in which so many towns have room
 
 
 def step_through(result: Any, tree: bool = True) -> View:
@@ -66,6 +69,18 @@ def explore(search: Callable[..., Result], tree: bool = True, **controls: Any) -
     return StepThrough(search, controls, tree)
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A frame's passing objects would set off a full collection, which reads all of a trace."""
+    running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if running:
+            gc.enable()
+
+
 class StepThrough(View):
     """A sentence, the map, the frontier and the tree, for the step that the player is at."""
 
@@ -98,19 +113,25 @@ class StepThrough(View):
         self.player.reset(replay.last, replay.last if at_end else self.player.value)
         self._show()
 
+    @_collector_paused()
     def _lay_out(self) -> None:
         """The table goes under the map if there is a tree too, and else beside the one picture."""
         canvas, replay, problem = Canvas(wraps=False), self.replay, self.replay.trace.problem
         self.canvas, self.card, keys = canvas, None, replay.keys
         self.parts: list[Scene | TreeDrawing | HeldTable] = []
         if has_scene(problem) and self.shows_tree:
-            self.parts.append(Scene(ax := canvas.panel(430, TALL - 170), replay))
-            width, height = max(room(ax)[0], TABLE_WIDTH), room(ax)[1]
-            rest = min(TALL - height - TITLE - GAP / 2, TABLE_HEIGHT)
+            ax, beside = canvas.panel(MAP_WIDTH, MAP_HEIGHT), canvas.panel(1, 1)
+            if is_labelled(problem) and len(problem.map) > ROOMY:  # it gets what the tree leaves
+                claim(beside, ACROSS - MAP_WIDTH, TALL - TITLE)
+                self.parts.append(TreeDrawing(beside, replay))
+                claim(ax, ACROSS - room(beside)[0], MAP_HEIGHT)
+                self.parts.append(Scene(ax, replay))
+            else:
+                self.parts.append(Scene(ax, replay))
+                claim(beside, max(ACROSS - max(room(ax)[0], TABLE_WIDTH), 240), TALL - TITLE)
+                self.parts.append(TreeDrawing(beside, replay))
+            rest = min(TALL - room(ax)[1] - TITLE - GAP / 2, TABLE_HEIGHT)
             table = canvas.panel(TABLE_WIDTH, max(rest, 100), under=ax)
-            self.parts.append(
-                TreeDrawing(canvas.panel(max(ACROSS - width, 240), TALL - TITLE), replay)
-            )
         else:
             ax = canvas.panel(ACROSS - TABLE_WIDTH, TALL - TITLE)
             if has_scene(problem) or self.shows_tree:
@@ -123,13 +144,14 @@ class StepThrough(View):
             keys = keys | partition_keys(problem)
         canvas.key(keys, lines=["path", "bad"])
 
-    def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+    @contextmanager
+    def _posed(self) -> Iterator[None]:
         """A page with no kernel shows how the search ended: its first step is only a root."""
         self._draw(self.replay.last)
-        bundle = super()._repr_mimebundle_()
+        yield
         self._draw(self.player.value)
-        return bundle
 
+    @_collector_paused()
     def _show(self) -> None:
         self._draw(min(self.player.value, self.replay.last))
         self.out.value = self.canvas.svg()

@@ -22,6 +22,7 @@ from aisearch.views.steps.replay import Replay, trace_of
 
 MOST_NODES = 90  # of a tree that is tried whole
 ALWAYS_WHOLE = 15  # nodes, even if they overrun their room
+SPARE_NODES = 100  # kept out of sight, if a problem draws its own: a search often comes back
 TILE = 16
 FRAME = BoxStyle.Round(pad=0, rounding_size=5)
 
@@ -91,13 +92,17 @@ class TreeDrawing:
         self.ax.set(xlim=(-left, self.size[0] - left), ylim=(self.size[1] - 2, -2))
         roles = {node: replay.role(node, step) for node in layout.centres if node.born <= step}
         self._draw_strokes(layout, roles, {*replay.path(step)})
-        for node in self._drawn.keys() - roles.keys():
-            for artist in self._drawn.pop(node).artists:
-                artist.remove()
-        for node, role in roles.items():
-            if node not in self._drawn:
-                self._drawn[node] = NodeDrawing(self.ax, painter, node, replay.caption(node))
+        for node, role in roles.items():  # those in sight go last
+            drawn = self._drawn.pop(node, None)
+            self._drawn[node] = drawn or NodeDrawing(self.ax, painter, node, replay.caption(node))
             self._drawn[node].show(layout, painter, role)
+        spare = SPARE_NODES * (painter.kind == "own")
+        for age, node in enumerate(reversed([*self._drawn])):
+            for artist in self._drawn[node].artists:
+                artist.set_visible(node in roles)
+            if age >= len(roles) + spare:
+                for artist in self._drawn.pop(node).artists:
+                    artist.remove()
 
     def _draw_strokes(
         self, layout: TreeLayout, roles: dict[TraceNode, str], path: set[Any]
