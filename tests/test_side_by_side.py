@@ -102,7 +102,7 @@ def test_a_wrong_astar_parts_where_it_goes_wrong(answer, problem, expansion, why
 @pytest.mark.parametrize(
     ("answer", "expansion", "why"),
     [
-        (changed(IDA, "bound = least", "bound *= 2"), 3, "its bound is now 393"),
+        (changed(IDA, "bound = least", "bound *= 2"), 3, "its bound then was 393"),
         (
             changed(IDA, "bound = least", "bound += 1"),
             3,

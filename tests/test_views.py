@@ -277,6 +277,17 @@ def test_a_result_is_drawn_on_a_users_axes(problem, tmp_path):
     assert "start" in written
 
 
+@pytest.mark.parametrize("layout", ["constrained", "tight"])
+def test_drawings_leave_a_users_automatic_layout_its_room(layout):
+    figure = Figure((12, 5), layout=layout)
+    for ax, problem in zip(
+        figure.subplots(1, 2), (examples.romania(), examples.maze("cup")), strict=True
+    ):
+        views.draw(astar(problem, trace=True), ax=ax)
+    figure.savefig(BytesIO(), dpi=30)
+    assert all(ax.get_position().width > 0.3 for ax in figure.axes)
+
+
 def test_on_small_axes_the_words_shrink_with_the_map():
     ax = Figure(figsize=(4, 3)).subplots()
     views.draw(examples.romania(), ax=ax)
@@ -351,6 +362,7 @@ def test_a_figure_displays_on_white():
 
 
 def test_the_source_shown_is_the_packages_own():
+    assert repr(views.show_source(best_first_loop)).startswith("def best_first_loop(")
     assert "node = frontier.take()" in views.show_source(best_first_loop).data
 
 

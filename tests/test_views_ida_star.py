@@ -58,7 +58,7 @@ def test_the_outline_is_the_edge_of_what_was_expanded():
 def test_plain_iterative_deepening_is_told_by_depth():
     view = views.ida_contours(iterative_deepening(examples.romania(), trace=True))
     view.control("Iteration").value = 2
-    assert "next bound is 2, the least depth" in words(view.html())
+    assert "next depth limit is 2, the least depth" in words(view.html())
     view.control("Iteration").value = 4
     assert "at cost 450" in words(view.html())
 

@@ -21,7 +21,7 @@ PAGE = """<!doctype html>
 <html lang="en"><meta charset="utf-8"><meta name="generator" content="aisearch">
 <meta name="viewport" content="width=device-width, initial-scale=1"><title>{title}</title>
 <style>
-body {{ font: 16px/1.55 system-ui, sans-serif; max-width: 940px; margin: 16px auto; padding: 0 12px;
+body {{ font: 16px/1.55 system-ui, sans-serif; max-width: 980px; margin: 16px auto; padding: 0 12px;
        color: #1c1c1c; background: white; overflow-wrap: break-word }}
 img {{ max-width: 100% }}
 .slider {{ display: flex; gap: 8px; align-items: center; max-width: 640px; margin: 6px 0 }}

@@ -256,6 +256,8 @@ def claim(ax: Axes, width: float, height: float) -> None:
 def shrink_marks(ax: Axes) -> None:
     """Where a drawing claimed more than a user's axes have, its words and marks shrink with it."""
     scale = min(1, *(has / abs(took) for has, took in zip(room(ax), ax.viewLim.size, strict=True)))
+    for artist in (*ax.texts, *ax.lines, *ax.collections, *ax.patches):
+        artist.set_in_layout(False)  # an empty one would seem to lie in the figure's corner
     for text in ax.texts:
         text.set_fontsize(scale * float(text.get_fontsize()))
     for nodes in ax.collections:

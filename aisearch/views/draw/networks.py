@@ -167,7 +167,7 @@ class NetworkDrawing:
             if not self._inside:  # the name keeps close to its node, with a note or without
                 away = -1 if down < -14 else 1
                 slack = side * (width - measure(self.names[node], 12)) / 2
-                names[node], y = (x - slack, y - 6.5 * away), y + away * (height / 2 - 7)
+                names[node], y = (x - slack, y - 6.5 * away), y + away * (height / 2 - 6)
             ha = ("center", "left", "right")[side]
             self._notes[node] = write(self.ax, x - side * width / 2, y, "", 12, ha=ha, halo=True)
             self._notes[node].set_zorder(2.5)

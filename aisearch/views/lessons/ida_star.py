@@ -68,13 +68,14 @@ class Pass:
         work = counted(self.expanded.total(), "expansion")
         if self.bound is None:
             return f"After {work}, the search began again."
-        within = f"Within the bound {number_text(self.bound)}"
+        limit = "depth limit" if measure == "depth" else "bound"
+        within = f"Within the {limit} {number_text(self.bound)}"
         if self.goal:
             return f"{within} the search reaches the goal, at cost {number_text(self.goal.g)}."
         if not self.cut:
             return f"{within} lies no goal, and nothing was cut off."
         return (
-            f"{within} lies no goal. Finding that out took {work}. The next bound is "
+            f"{within} lies no goal. Finding that out took {work}. The next {limit} is "
             f"{number_text(self.next_bound)}, the least {measure} that was cut off."
         )
 
@@ -127,7 +128,8 @@ def ida_contours(result: Result) -> View:
             "expansion(s)": now.expanded.total(),
             "in all so far": sum(work[: player.value]),
         }
-        bound = {} if now.bound is None else {"bound": number_text(now.bound)}
+        limit = "depth limit" if measure == "depth" else "bound"
+        bound = {} if now.bound is None else {limit: number_text(now.bound)}
         show_stats(headline, bound | tally(numbers))
         contours.show(done[: player.value])
         canvas.say(ending if ending and now is done[-1] else now.outcome(measure), lines=2)

@@ -192,7 +192,7 @@ class _Referee:
         return Parting(number, f"{self.who} takes {name}, to which no expansion has led.")
 
     def beyond(self, number: int, deed: str, node: Node, bound: float) -> Parting:
-        rule = f"{self.ruler.algorithm} would cut it off: its bound is now {number_text(bound)}."
+        rule = f"{self.ruler.algorithm} would cut it off: its bound then was {number_text(bound)}."
         return Parting(number, f"{self.who} {deed} {self.priced(node)}. {rule}")
 
     def rival(self, node: TraceNode, when: str) -> str:
