@@ -61,6 +61,12 @@ def test_a_puzzle_with_other_rules_is_solved_optimally(puzzle, cost):
         assert search(puzzle).cost == cost
 
 
+def test_a_subclass_need_not_have_one_goal():
+    puzzle = TopRow("123/4_5/786")
+    puzzle.goal = None
+    assert astar(puzzle).cost == ida_star(puzzle).cost == 0
+
+
 def test_a_heuristic_from_before_a_patch_is_no_default():
     puzzle = SlidingPuzzle("415/_23/867")
     puzzle.h = puzzle.linear_conflict

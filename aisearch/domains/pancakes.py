@@ -50,7 +50,8 @@ class Pancakes(BuiltIn):
     @property
     def goal_and_rules(self) -> Setting:
         """The heuristics below are for any stack that is to be put in order of size."""
-        in_order = self.goal == tuple(range(1, len(self.goal) + 1)) == tuple(sorted(self.initial))
+        sizes = tuple(sorted(self.initial))
+        in_order = self.goal == tuple(range(1, len(sizes) + 1)) == sizes
         rules = self.cost if in_order and has_usual_methods(self) else None
         return Setting("in order of size" if in_order else self.goal, rules)
 

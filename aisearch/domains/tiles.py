@@ -109,7 +109,8 @@ class SlidingPuzzle(BuiltIn):
     @property
     def goal_and_rules(self) -> Setting:
         usual = has_usual_methods(self) and self.moves == blank_moves(self.shape)
-        return Setting(board_text(tuple(self.goal), self.shape[1]), "slides" if usual else None)
+        goal = board_text(self.goal, self.shape[1]) if isinstance(self.goal, tuple) else self.goal
+        return Setting(goal, "slides" if usual else None)
 
     @property
     def unsolvable(self) -> str | None:
@@ -147,7 +148,7 @@ class SlidingPuzzle(BuiltIn):
         """
         if self.has_usual_rules or self.h is not ZERO:
             return self.h
-        with suppress(SearchLimitError, TypeError, IndexError):  # too hard, or no boards at all
+        with suppress(SearchLimitError, TypeError, LookupError, AttributeError):  # or no boards
             h, path = self.manhattan, uniform_cost(self, max_expanded=LOOK_AHEAD).path
             for state, following in pairwise(path):
                 cost = min(cost for _, child, cost in self.successors(state) if child == following)

@@ -66,11 +66,13 @@ class BuiltIn:
     @property
     def h(self) -> Heuristic:
         """The heuristic of a search that is given none. Other rules may open short cuts: zero."""
-        h = self._own_h or self.default_h()
-        if self._own_h is None:
-            return ZERO if h.setting and h.setting.rules is None else h
-        from_before_a_patch = h.setting and h.admissible and not self.is_subclass
-        return ZERO if from_before_a_patch and not self.has_usual_rules else as_heuristic(h, self)
+        h = self._own_h
+        if h is None:
+            return self.default_h() if self.has_usual_rules else ZERO
+        ours = h.setting and h.admissible
+        if ours and not self.is_subclass and not self.has_usual_rules:
+            return ZERO  # it was chosen before someone replaced a rule
+        return as_heuristic(h, self)
 
     @h.setter
     def h(self, h: HeuristicLike) -> None:
