@@ -15,12 +15,11 @@ KORF = examples.korf100()
 
 
 def solve_korf_100():
-    h = additive_pdb(KORF[0], "6-6-3")
-    assert sum(ida_star(puzzle, h).cost for puzzle in KORF) == 5305
+    assert sum(ida_star(puzzle).cost for puzzle in KORF) == 5305
 
 
 WORK = {
-    "Korf's 100 with 6-6-3, from an empty cache": solve_korf_100,
+    "Korf's 100 with no h, from an empty cache": solve_korf_100,
     "Building 7-8": lambda: additive_pdb(KORF[0], "7-8"),
     "Building the fringe table": lambda: pattern_db(KORF[0], "fringe"),
     "Building 6-6-6-6": lambda: additive_pdb(examples.korf_felner24()[0], "6-6-6-6"),

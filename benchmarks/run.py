@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 NAMES = [
-    *("callbacks", "grids", "roads", "tiles", "pattern_tables", "laboratory", "reading"),
+    *("callbacks", "grids", "roads", "tiles", "pattern_tables", "audits", "reading"),
     *("scaling", "widgets", "lessons", "checks", "grading"),
 ]
 

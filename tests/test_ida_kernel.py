@@ -274,7 +274,13 @@ def test_a_lecture_sized_puzzle_never_loads_the_compiler():
     )
 
 
-def test_the_first_compilation_is_announced_once(tmp_path):
-    code = "assert ida_star(examples.fifteen_puzzle()).generated == 540_860"
-    assert python(code, NUMBA_CACHE_DIR=str(tmp_path)).stderr.count("Compiling") == 1
-    assert "Compiling" not in python(code, NUMBA_CACHE_DIR=str(tmp_path)).stderr
+def test_the_first_compilation_is_announced_once_and_kept(tmp_path):
+    code = (
+        "from aisearch.compiled import compiler; compiler.LOAD_SECONDS = 0;"
+        "assert ida_star(examples.fifteen_puzzle()).generated == 540_860;"
+        "from aisearch.compiled.tiles.kernel import explore;"
+        "print(explore.compiled.stats.cache_hits.total())"
+    )
+    first, second = (python(code, NUMBA_CACHE_DIR=str(tmp_path)) for _ in range(2))
+    assert first.stderr.count("Compiling") == 1
+    assert (first.stdout.strip(), second.stdout.strip()) == ("0", "1")

@@ -9,7 +9,7 @@ from numba import njit, typeof
 from aisearch.support.progress import progress_bar
 
 NOTICE = "Compiling {}. This takes a few seconds, once for each install."
-LOAD_SECONDS = 1.0  # machine code that is on disk loads sooner, and needs no notice
+LOAD_SECONDS = 0.8  # machine code that is on disk loads sooner, and needs no notice
 
 
 class Kernel:
@@ -32,10 +32,10 @@ class Kernel:
             pool = ThreadPoolExecutor(1)
             loading = pool.submit(self.compiled.compile, tuple(map(typeof, arguments)))
             pool.shutdown(wait=False)
-            notice = NOTICE.format(self.purpose)
-            with progress_bar(notice, delay=LOAD_SECONDS, bar_format="{desc}") as bar:
-                while wait([loading], timeout=0.1).not_done:
-                    bar.update()
+            if wait([loading], LOAD_SECONDS).not_done:
+                with progress_bar(NOTICE.format(self.purpose), delay=0, bar_format="{desc}"):
+                    while not loading.done():
+                        wait([loading], timeout=0.1)
             loading.result()
         return self.compiled(*arguments)
 

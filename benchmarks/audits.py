@@ -1,6 +1,6 @@
 """`audit` on the whole 8-puzzle and on maps, beside the same checks written with networkx.
 
-Run it as `python benchmarks/laboratory.py`. No teaching package has an audit to compare with.
+Run it as `python benchmarks/audits.py`. No teaching package has an audit to compare with.
 """
 
 import os
