@@ -216,7 +216,7 @@ def test_the_score_follows_the_latest_checks():
 
 
 def test_after_a_restart_the_score_asks_for_the_checks_again(monkeypatch):
-    monkeypatch.setattr(checking, "_latest", {})
+    monkeypatch.setattr(checking, "latest", {})
     for _ in range(2):
         for text in (repr(score(5)), score(5)._repr_html_()):
             assert "Run All Cells" in text and "0 of" not in text and "attempted" not in text
@@ -224,7 +224,7 @@ def test_after_a_restart_the_score_asks_for_the_checks_again(monkeypatch):
 
 
 def test_a_notebook_without_the_later_exercises_keeps_its_total(monkeypatch):
-    monkeypatch.setattr(checking, "_latest", {})
+    monkeypatch.setattr(checking, "latest", {})
     assert (score(3).possible, score(6).possible) == (9, 11)
     check("astar_bugs", ...)
     assert score(3).possible == 11

@@ -154,7 +154,7 @@ def test_trouble_costs_only_what_it_touches(tmp_path, options):
         tmp_path,
         {
             "loops.ipynb": [DOUBLE + "\nwhile True: print(1)", "input()", HALF],
-            "dies.ipynb": [dies, "block = b'x' * 600_000_000\nimport time\ntime.sleep(1)", HALF],
+            "dies.ipynb": [dies, "block = b'x' * 600_000_000", HALF],
         },
     )
     rows = grade(tmp_path, "--time-limit", "3", "--memory", "0.5", *options)

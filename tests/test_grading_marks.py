@@ -72,6 +72,7 @@ HABITS = [
     ([f"{{0}} = {WRONG_ONE}", CHECK], 0),
     ([BLANK, CHECK], 0),
     ([f"hint('astar'); score(3); check('astar_trace', 'SG').passed\n{{0}} = {RIGHT_ONE}"], 1),
+    ([f"check('weighted_bound', 80)\nif score(5).earned: {{0}} = {RIGHT_ONE}"], 1),
     (["from mine import twice as {0}", CHECK], 1),
     (["{0} = lambda x: int(open('data/factor.txt').read()) * x"], 1),
     ([BLANK, f"check('{{0}}', {RIGHT_ONE})", CHECK], 1),

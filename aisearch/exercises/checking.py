@@ -9,7 +9,7 @@ from aisearch.exercises.verdicts import judge_answer
 from aisearch.support.validation import whole_number
 from aisearch.views.markup import Picture
 
-_latest: dict[str, Report] = {}
+latest: dict[str, Report] = {}
 _hints_asked: Counter[str] = Counter()
 
 
@@ -26,7 +26,7 @@ def check(name: str, answer: Any, seed: int | None = None, *, draw: bool = True)
     """
     exercise = find(name)
     mistake = judge_answer(exercise, answer, None if seed is None else whole_number(seed, "seed"))
-    report = _latest[name] = write_report(exercise, mistake, draw)
+    report = latest[name] = write_report(exercise, mistake, draw)
     return report
 
 
@@ -44,8 +44,8 @@ def score(lesson: str | int) -> Score:
     """
     chosen = exercises(lesson)
     # A notebook of the first edition has no cell for the exercises that came later.
-    present = [each for each in chosen if each.since == 1 or each.name in _latest]
-    return Score(chosen[0].lesson, tuple((each, _latest.get(each.name)) for each in present))
+    present = [each for each in chosen if each.since == 1 or each.name in latest]
+    return Score(chosen[0].lesson, tuple((each, latest.get(each.name)) for each in present))
 
 
 def diagram(name: str) -> Picture:

@@ -14,7 +14,7 @@ from typing import Any
 from aisearch.exercises import host
 from aisearch.exercises.grading.link import Broken, Link
 from aisearch.exercises.grading.sandbox import Unconfined
-from aisearch.exercises.grading.supervising import Supervisor
+from aisearch.exercises.grading.supervising import TOO_LARGE, Supervisor
 from aisearch.exercises.grading.values import is_library
 from aisearch.exercises.grading.worker import Notebook, move_in
 from aisearch.exercises.mistake import UNATTEMPTED, Mistake
@@ -167,11 +167,14 @@ class _Marking:
     def _run(self, number: int) -> bool:
         """Run a statement, and judge what it hands to `check`. Did it meet an unknown name?"""
         self._begin(self.conditions.seconds)
+        handed: list[str] = []
         match self._ask("run", number):
+            case _ if self.supervisor.is_too_large():  # or a later statement would get the blame
+                error, self.supervisor.link.broken = TOO_LARGE, Broken()
             case (str(error), list(handed)):
                 self.history.append(number)
             case _:
-                error, handed = self.supervisor.reason, []
+                error = self.supervisor.reason
         self.errors[number] = error
         for exercise in self.exercises:
             if exercise.name in handed:

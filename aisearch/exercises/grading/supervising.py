@@ -14,6 +14,7 @@ from aisearch.exercises.grading.sandbox import Unconfined
 WORKER = "from aisearch.exercises.grading.worker import main; main()"
 MAX_PROCESSES = 32
 TICK_SECONDS = 0.2
+TOO_LARGE = "It used too much memory."
 
 
 class Supervisor:
@@ -40,6 +41,13 @@ class Supervisor:
 
     def allow(self, seconds: float) -> None:
         self.limit, self.deadline = seconds, self.spent + seconds
+
+    def is_too_large(self) -> bool:
+        memory = 0
+        for member in list(self.family):
+            with suppress(psutil.Error):
+                memory += member.memory_info().rss
+        return memory > self.memory
 
     def close(self) -> None:
         self.closed.set()
@@ -68,19 +76,18 @@ class Supervisor:
     def _excess(self) -> str:
         """Work and sleep count, but not a pause, nor the wait for a busy processor."""
         self._count()
-        work, memory, asleep = 0.0, 0, True
+        work, asleep = 0.0, True
         for member, before in self.family.items():
             with suppress(psutil.Error), member.oneshot():
                 self.family[member] = sum(member.cpu_times()[:2])
                 work += self.family[member] - before
-                memory += member.memory_info().rss
                 asleep &= member.status() != psutil.STATUS_STOPPED and not _waits_to_run(member)
         # A process that stays paused or starved is still ended, after twenty times its limit.
         self.spent += max(work, TICK_SECONDS if asleep and not work else TICK_SECONDS / 20)
         if len(self.family) > MAX_PROCESSES:
             return "It started too many processes."
-        if memory > self.memory:
-            return "It used too much memory."
+        if self.is_too_large():
+            return TOO_LARGE
         if self.limit and self.spent > self.deadline:
             return f"It was stopped after {self.limit:g} seconds."
         return ""

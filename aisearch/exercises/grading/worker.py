@@ -43,7 +43,9 @@ class Notebook:
         if not is_blank(answer) and not _is_unwritten(answer):
             self.handed[name] = answer
             self.news.append(name)
-        return _Unseen(partial(self.real_check, name, answer, *arguments, **options))
+        report: Any = _Unseen(partial(self.real_check, name, answer, *arguments, **options))
+        checking.latest[name] = report  # for `score`
+        return report
 
     def cell_numbers(self) -> list[int]:
         return [step.cell for step in self.steps]
