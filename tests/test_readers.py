@@ -369,9 +369,13 @@ def test_graphml_defaults_and_labels(save):
     assert costs(graph) == {("A", "B"): 2, ("B", "C"): 7}
 
 
-def test_graphml_of_mixed_directions_is_refused(save):
-    text = graphml('<edge source="a" target="b" directed="true"/>')
-    assert "directed=true edge found in undirected" in refusal(read_graph, save(text, "g.xml"))
+def test_graphml_of_mixed_directions_and_undeclared_keys(save):
+    body = """<edge source="a" target="b" directed="true"><data key="weight">2</data></edge>
+        <edge source="b" target="c" directed="false"><data key="weight">3</data></edge>
+        <edge source="c" target="d"><data key="weight">4</data></edge>"""
+    edges = {("a", "b"): 2, ("b", "c"): 3, ("c", "b"): 3, ("c", "d"): 4}
+    assert costs(read_graph(save(graphml(body, "", "directed"), "g.graphml"))) == edges
+    assert costs(read_graph(save(graphml(body), "g.graphml"))) == edges | {("d", "c"): 4}
 
 
 def test_a_drawing_from_yed(save):

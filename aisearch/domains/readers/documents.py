@@ -25,13 +25,39 @@ SERIAL_ID = re.compile(r"(n\d+::)*n\d+")  # igraph and yEd keep the real name in
 Parsed = tuple[nx.MultiGraph, Iterable[Hashable]]  # a graph, and the names for its nodes
 
 
+class _GraphMLReader(nx.GraphMLReader):
+    """networkx's, which by itself refuses edges of both kinds, and keys that are not declared."""
+
+    def __init__(self, text: bytes, directed: bool) -> None:
+        super().__init__(force_multigraph=True)
+        stated = re.search(rb"""edgedefault\s*=\s*["'](\w*)""", text)
+        self.one_way = stated[1] == b"directed" if stated else directed
+        any_one_way = self.one_way or re.search(rb"""\sdirected\s*=\s*["']true""", text)
+        self.direction = b"directed" if any_one_way else b"undirected"
+
+    def add_edge(self, graph: Any, edge: Any, keys: Any) -> None:
+        one_way = edge.attrib.pop("directed", str(self.one_way)).lower() == "true"
+        edge.attrib.pop("id", None)  # an edge would replace another of its id
+        super().add_edge(graph, edge, keys)
+        if graph.is_directed() and not one_way:
+            edge.attrib |= {"source": edge.get("target"), "target": edge.get("source")}
+            super().add_edge(graph, edge, keys)
+
+    def decode_data_elements(self, keys: Any, element: Any) -> Any:
+        for data in element.iterfind(f"{{{self.NS_GRAPHML}}}data"):
+            keys.setdefault(data.get("key"), {"name": data.get("key"), "type": str})
+        return super().decode_data_elements(keys, element)
+
+
 def _graphml(file: Path, directed: bool) -> Parsed:
     text = file.read_bytes()
     if re.search(rb"</graph>\s*<graph\b", text):
         raise FileError("there are several graphs here. Keep one in each file.")
-    if directed and b"edgedefault" not in text:
-        text = re.sub(rb"<graph\b", b'<graph edgedefault="directed"', text)
-    graph = nx.read_graphml(BytesIO(text), force_multigraph=True)
+    reader = _GraphMLReader(text, directed)
+    text = re.sub(rb"""\sedgedefault\s*=\s*["']\w*["']""", b"", text)
+    text = re.sub(rb"<graph\b", b'<graph edgedefault="%s"' % reader.direction, text)
+    text = text.replace(b"<graphml>", b'<graphml xmlns="%s">' % reader.NS_GRAPHML.encode())
+    (graph,) = reader(BytesIO(text))
     labels = {
         tidy(str(data.get("name", data.get("label")) or "")): 0 for data in graph.nodes.values()
     }
