@@ -2,6 +2,9 @@ from .display import View as View
 from .draw.figures import figure as figure
 from .draw.pictures import draw as draw
 from .draw.states import draw_state as draw_state
+from .lessons.abstraction import abstraction_explorer as abstraction_explorer
+from .lessons.abstraction import draw_abstract_space as draw_abstract_space
+from .lessons.abstraction import draw_pattern as draw_pattern
 from .lessons.astar import race as race
 from .lessons.greedy import flip_pancakes as flip_pancakes
 from .lessons.greedy import grid_estimates as grid_estimates
@@ -19,10 +22,7 @@ from .lessons.ida_star import try_bounds as try_bounds
 from .lessons.ida_star import wida_explorer as wida_explorer
 from .lessons.optimal_search import flip_bits as flip_bits
 from .lessons.optimal_search import replay_partition as replay_partition
-from .lessons.pattern_databases import abstraction_explorer as abstraction_explorer
-from .lessons.pattern_databases import draw_abstract_space as draw_abstract_space
 from .lessons.pattern_databases import draw_moved_tiles as draw_moved_tiles
-from .lessons.pattern_databases import draw_pattern as draw_pattern
 from .lessons.pattern_databases import korf_solver as korf_solver
 from .lessons.pattern_databases import pattern_picker as pattern_picker
 from .lessons.pattern_databases import schaeffer_table as schaeffer_table

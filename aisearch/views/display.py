@@ -1,5 +1,6 @@
 """The one way to show widgets: live with a kernel, and as a picture without one."""
 
+import gc
 import json
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -32,6 +33,18 @@ STAND_IN = """<style>
 .jp-NotebookPanel .jp-OutputArea-child:has(+ * .aisearch-still):not(:has(.aisearch-view)),
 .jp-OutputArea-child:has(.aisearch-view) + :has(.aisearch-still) { display: none }
 </style><div class="aisearch-still jp-RenderedHTMLCommon" style="display:none">"""
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """A frame's passing objects would set off a full collection, which reads all of a trace."""
+    running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if running:
+            gc.enable()
 
 
 class View:
@@ -167,6 +180,7 @@ class View:
             slider.value = self._still_at
             yield
 
+    @collector_paused()
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         # Written out, because the widgets of ipywidgets 7 do not offer their bundle.
         live = {"version_major": 2, "version_minor": 0, "model_id": self.widget.model_id}

@@ -98,10 +98,6 @@ def row(*parts: str) -> str:
     return "<div>" + "".join(f'<div style="{style}">{part}</div>' for part in parts) + "</div>"
 
 
-def titled(title: str, html: str) -> str:
-    return f'<div style="font-weight:bold;line-height:1.9">{plain(title)}</div>{html}'
-
-
 def paragraph(words: str) -> str:
     return f'<div style="font-size:15px;line-height:1.45;margin:4px 0">{plain(words)}</div>'
 

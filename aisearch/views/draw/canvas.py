@@ -52,7 +52,7 @@ class BlankAxes(Axes):
     def _init_axis(self) -> None:  # the hook that matplotlib's projections use
         super()._init_axis()  # type: ignore[misc]
         for axis in (self.xaxis, self.yaxis):
-            axis.set_clip_path = axis.set_tick_params = lambda *_, **__: None  # type: ignore[method-assign]
+            axis.set_clip_path = axis.set_tick_params = lambda *_, **__: None  # type: ignore
 
 
 class Canvas(Plot):
@@ -312,15 +312,9 @@ def tile(
 ) -> Patch:
     """A rounded box, from its top left corner."""
     shape = f"round,pad=0,rounding_size={radius}"
-    patch = FancyBboxPatch((x, y), width, height, shape, linewidth=1.3, clip_on=False, zorder=2)
-    tint(patch, role)
-    ax.add_artist(patch)
+    looks: Any = {"facecolor": FILL[role], "edgecolor": LINE[role], "linewidth": 1.3, "zorder": 2}
+    ax.add_artist(patch := FancyBboxPatch((x, y), width, height, shape, clip_on=False, **looks))
     return patch
-
-
-def tint(patch: Patch, role: str) -> None:
-    patch.set_facecolor(FILL[role])
-    patch.set_edgecolor(LINE[role])
 
 
 @lru_cache(maxsize=4096)

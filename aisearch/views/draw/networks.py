@@ -146,7 +146,8 @@ class NetworkDrawing:
         for bend in set(self._bends):
             some = [edge for edge, its in zip(self.costs, self._bends, strict=True) if its == bend]
             looks = {"arrowstyle": "-|>" if graph.is_directed() else "-", "arrowsize": 15}
-            looks |= {"connectionstyle": f"arc3,rad={bend}", "node_size": area, "arrows": True}
+            looks |= {"connectionstyle": f"arc3,rad={bend}", "arrows": True}
+            looks["node_size"] = area * graph.is_directed()  # a line may end under its node
             drawn = nx.draw_networkx_edges(graph, self.centres, some, **looks, **on)
             self.arrows |= dict(zip(some, drawn, strict=True))
         for (role, node), shape in zip(self._ends.items(), "so", strict=True):

@@ -149,7 +149,7 @@ def _artists(
         holder.apply_aspect(locator(holder, None) if locator else None)
         scales = (scales, holder.bbox.bounds, holder.viewLim.bounds)
         if locator:
-            scales = (*holder.bbox.size.round(2), holder.viewLim.bounds)
+            scales = (*(round(side, 2) for side in holder.bbox.size), holder.viewLim.bounds)
             corner = complex(holder.bbox.x0, holder.figure.bbox.height - holder.bbox.y1)
     if isinstance(holder, Axes) and not holder.axison:
         hidden += [holder.xaxis, holder.yaxis, *holder.spines.values()]

@@ -56,9 +56,8 @@ def show_result(
 
 
 def h_notes(route: Any, h: HeuristicLike = None) -> dict[State, str]:
-    heuristic = as_heuristic(h, route)
-    estimate = heuristic
-    nodes = () if heuristic is ZERO else route.map.names
+    estimate = as_heuristic(h, route)
+    nodes = () if estimate is ZERO else route.map.names
     return {node: f"h={number_text(estimate(node))}" for node in nodes}
 
 

@@ -16,7 +16,6 @@ from aisearch.views.draw.canvas import WIDTH, Canvas, entitle, wipe
 from aisearch.views.draw.palette import FAINT, LINE, PAPER
 from aisearch.views.draw.routes import ENDS, SEARCHED, show_result
 from aisearch.views.lessons.readouts import STATS_ROW, show_stats
-from aisearch.views.markup import titled
 from aisearch.views.steps.player import Player
 from aisearch.views.steps.replay import Replay, trace_of
 from aisearch.views.steps.scenes import Scene
@@ -97,7 +96,7 @@ class Race(View):
         self.lanes = [Runner(self.canvas, search, width) for search in searches]
         self.canvas.key(ENDS | {"current": "current"} | SEARCHED | {"path": "path"})
         self.player = Player(0, "Step", interval=90)
-        advice = widgets.HTML(titled("Click a cell to build or clear a wall", WALL_STYLE))
+        advice = widgets.HTML(f"<b>Click a cell to build or clear a wall</b>{WALL_STYLE}")
         rows = [advice, self._editor(), self.player.widget, self.picture]
         super().__init__(rows, figure=lambda: self.canvas)
         self.watch(self._run_searches, *self.walls)

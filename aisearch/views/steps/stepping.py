@@ -1,6 +1,5 @@
 """Stepping through any traced search."""
 
-import gc
 import inspect
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -11,7 +10,7 @@ import ipywidgets as widgets
 from aisearch.domains.partition import GraphPartition
 from aisearch.search.result import Result, SearchLimitError
 from aisearch.support.wording import brief
-from aisearch.views.display import View, controls_row
+from aisearch.views.display import View, collector_paused, controls_row
 from aisearch.views.draw.canvas import GAP, MARGIN, TITLE, WIDTH, Canvas, claim, room
 from aisearch.views.draw.routes import is_labelled, partition_keys
 from aisearch.views.draw.states import Card, draw_cards
@@ -69,18 +68,6 @@ def explore(search: Callable[..., Result], tree: bool = True, **controls: Any) -
     return StepThrough(search, controls, tree)
 
 
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """A frame's passing objects would set off a full collection, which reads all of a trace."""
-    running = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if running:
-            gc.enable()
-
-
 class StepThrough(View):
     """A sentence, the map, the frontier and the tree, for the step that the player is at."""
 
@@ -113,7 +100,7 @@ class StepThrough(View):
         self.player.reset(replay.last, replay.last if at_end else self.player.value)
         self._show()
 
-    @_collector_paused()
+    @collector_paused()
     def _lay_out(self) -> None:
         """The table goes under the map if there is a tree too, and else beside the one picture."""
         canvas, replay, problem = Canvas(wraps=False), self.replay, self.replay.trace.problem
@@ -151,7 +138,7 @@ class StepThrough(View):
         yield
         self._draw(self.player.value)
 
-    @_collector_paused()
+    @collector_paused()
     def _show(self) -> None:
         self._draw(min(self.player.value, self.replay.last))
         self.out.value = self.canvas.svg()
