@@ -1,6 +1,7 @@
 """A teacher's own judge: whose fault an exception is, and the shared judges on any problem."""
 
 import math
+import runpy
 from dataclasses import replace
 
 import pytest
@@ -105,6 +106,12 @@ def test_an_answers_own_exceptions_are_its_own(teacher):
     for answer in (forges, lambda n: undefined, lambda n: math.sqr(n)):  # noqa: F821
         report = check("own", answer)
         assert (report.mistake, report.score) == ("exception", 0) and "king" not in report.text
+
+
+def test_an_answer_that_was_run_from_a_file_is_not_taken_for_a_judge(teacher, tmp_path):
+    teacher("answer(1)")
+    (tmp_path / "mine.py").write_text("def mine(n): [].apend(n)", "utf-8")
+    assert check("own", runpy.run_path(str(tmp_path / "mine.py"))["mine"]).mistake == "exception"
 
 
 def test_a_mistake_from_a_callback_stays_the_judges(teacher):

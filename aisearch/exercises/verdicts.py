@@ -121,7 +121,9 @@ def _blame(error: BaseException, exercise: Exercise, answer: Any, seed: int | No
     """What the judge raised, or what the answer did. A slip of the judge's own is raised."""
     places = list(traceback.walk_tb(error.__traceback__))
     stack = [(frame, line) for frame, line in places if is_users(frame)]
-    if isinstance(error, Mistake) and not _is_answers(places[-1][0], answer, exercise):
+    innermost = places[-1][0]
+    raised_it = _is_answers(innermost, answer, exercise)
+    if isinstance(error, Mistake) and not raised_it:
         return error
     passed_through = any(_is_answers(frame, answer, exercise) for frame, _ in stack)
     answers = passed_through or hasattr(error, "answer_lines")
@@ -130,7 +132,7 @@ def _blame(error: BaseException, exercise: Exercise, answer: Any, seed: int | No
     if not stack or isinstance(error, Runaway | RecursionError):
         return crash(error)
     frame, line = stack[-1]
-    if answers and package_of(places[-1][0]) != LOADED_FILE:  # nor in what the judge lent it
+    if raised_it or (answers and package_of(innermost) != LOADED_FILE):  # in nothing lent to it
         return crash(error)
     file = Path(frame.f_code.co_filename).name
     place = place_text(frame, line)
