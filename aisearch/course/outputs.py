@@ -38,7 +38,7 @@ def execute(notebook: NotebookNode, folder: Path, allow_errors: bool = False) ->
 
 def fold(outputs: list[NotebookNode]) -> str:
     """The outputs of a cell that answers a question, behind a fold."""
-    summary = "<summary>Make your prediction first. Then open this to see the result.</summary>"
+    summary = "<summary>Have your own try first. Then open this.</summary>"
     return f"<details>{summary}{''.join(map(output_html, outputs))}</details>"
 
 
