@@ -116,6 +116,22 @@ def test_a_pause_of_the_machine_is_no_endless_loop():
         assert int(child.stdout.read()) == sum(range(10**6))
 
 
+def test_one_leap_of_the_processors_clock_stops_nothing(monkeypatch):
+    readings = []
+
+    def clock():
+        readings.append(60 * (len(readings) > 1))
+        return readings[-1]
+
+    def job():
+        while len(readings) < 6:
+            time.sleep(0.001)
+        return "done"
+
+    monkeypatch.setattr(guard, "_others_work", clock)
+    assert guard.guarded(job, seconds=4) == "done"
+
+
 def test_the_time_of_the_compiler_and_of_imports_is_not_the_answers(tmp_path, monkeypatch):
     source = "import time\nend = time.process_time() + 0.3\nwhile time.process_time() < end: pass"
     (tmp_path / "slow_to_load.py").write_text(source, "utf-8")

@@ -144,7 +144,8 @@ def _watch(worker: _Worker, seconds: float) -> None:
         if not worker.is_alive():
             return
         before, clock = clock, _others_work()
-        work = clock - before
+        # One leap of the clock may be a frozen virtual machine, or a collection of garbage.
+        work = min(clock - before, seconds / 4)
         watched += 0 if worker.excused else _TICK
         if worker.excused or _is_loading():
             continue

@@ -82,6 +82,7 @@ class Supervisor:
                 self.family[member] = sum(member.cpu_times()[:2])
                 work += self.family[member] - before
                 asleep &= member.status() != psutil.STATUS_STOPPED and not _waits_to_run(member)
+        work = min(work, 5 * TICK_SECONDS)  # more is a leap of the clock, as in a frozen machine
         # A process that stays paused or starved is still ended, after twenty times its limit.
         self.spent += max(work, TICK_SECONDS if asleep and not work else TICK_SECONDS / 20)
         if len(self.family) > MAX_PROCESSES:
