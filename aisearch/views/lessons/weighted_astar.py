@@ -83,7 +83,7 @@ def weight_explorer(
         for part, canvas in zip(parts, canvases, strict=False):
             part.value = canvas.svg()
         words = stats(sweep.numbers(chosen)) + paragraph(sweep.verdict(chosen))
-        parts[-1].value = words + SHORT_SCREENS
+        parts[-1].value = f'<div style="max-width:{PANEL + 16}px">{words}</div>{SHORT_SCREENS}'
 
     def frame() -> Canvas:
         chosen, (scene, headline) = control.slider.value, still()

@@ -93,14 +93,14 @@ class StepThrough(View):
             result = self.search(**{name: control.value for name, control in self.choices.items()})
         except SearchLimitError as stop:
             result = stop.result
-        self.replay = replay = Replay(trace_of(result))
-        self._lay_out()
+        with collector_paused():
+            self.replay = replay = Replay(trace_of(result))
+            self._lay_out()
         # Someone who is looking at the end of one search wants to see the end of the next.
         at_end = 0 < self.player.value == self.player.slider.max
         self.player.reset(replay.last, replay.last if at_end else self.player.value)
         self._show()
 
-    @collector_paused()
     def _lay_out(self) -> None:
         """The table goes under the map if there is a tree too, and else beside the one picture."""
         canvas, replay, problem = Canvas(wraps=False), self.replay, self.replay.trace.problem
