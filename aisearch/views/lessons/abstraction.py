@@ -37,6 +37,7 @@ def draw_pattern(puzzle: SlidingPuzzle, tiles: Iterable[int]) -> Picture:
         "the abstract goal": abstract(puzzle.goal, pattern),
     }
     draw_cards(canvas.panel(1, 1), puzzle, pattern_cards(boards, pattern), 36)
+    canvas.key({"group0": "a tile of the pattern", "dropped": "any other tile"})
     return Picture(canvas)
 
 

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -80,10 +81,10 @@ class Replay:
         self._born = np.array([node.born for node in self.nodes])
         self._left = np.array([never if n.left is None else n.left for n in self.nodes])
         self._expanded = np.array([self.expanded_at.get(node, never) for node in self.nodes])
-        sign = TIE_SIGNS[trace.tie_break]
-        ranks = [(rounded(node.f), sign * rounded(node.g)) for node in self.nodes]
-        by_rank = None if self.watched else ranks.__getitem__  # its order is not known
-        self.ranking = np.array(sorted(range(len(ranks)), key=by_rank))
+        self.ranking = np.arange(len(self.nodes))
+        if not self.watched:  # whose order is not known
+            f, g = (_ranks(list(map(attrgetter(part), self.nodes))) for part in "fg")
+            self.ranking = np.lexsort((TIE_SIGNS[trace.tie_break] * g, f))
 
     @cached_property
     def columns(self) -> dict[str, Callable[[TraceNode], str]]:
@@ -191,3 +192,10 @@ class Replay:
 def _field_text(field: str, node: TraceNode) -> str:
     value = getattr(node, field)
     return "?" if value != value else number_text(value)
+
+
+def _ranks(values: list[float]) -> np.ndarray:
+    """The place of each value among them all. Those that tie share one."""
+    keys = {value: rounded(value) for value in set(values)}
+    places = {key: place for place, key in enumerate(sorted(set(keys.values())))}
+    return np.fromiter(map(places.get, map(keys.get, values)), int, len(values))
