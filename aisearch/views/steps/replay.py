@@ -198,4 +198,4 @@ def _ranks(values: list[float]) -> np.ndarray:
     """The place of each value among them all. Those that tie share one."""
     keys = {value: rounded(value) for value in set(values)}
     places = {key: place for place, key in enumerate(sorted(set(keys.values())))}
-    return np.fromiter(map(places.get, map(keys.get, values)), int, len(values))
+    return np.fromiter(map(places.__getitem__, map(keys.__getitem__, values)), int, len(values))
