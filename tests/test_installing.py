@@ -45,6 +45,12 @@ def test_every_dependency_has_a_wheel(chosen, platform, python):
     assert done.returncode == 0, done.stderr
 
 
+def test_the_old_versions_for_intel_macs_hold_nobody_else_back(chosen):
+    target = ["--python-platform=aarch64-apple-darwin", "--python-version=3.14"]
+    done = resolve("-", "--only-binary=:all:", *target, requirements=chosen)
+    assert done.returncode == 0, done.stderr
+
+
 def test_the_start_command_is_lean_and_suits_powershell_5():
     readme = (ROOT / "README.md").read_text(encoding="utf-8")
     assert "&&" not in readme

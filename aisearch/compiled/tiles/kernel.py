@@ -141,7 +141,7 @@ def _send_for_entries(
             rank = ranks[uint64(key & (1 << SPLIT) - 1)]
             rank += ranks[uint64(wires[wire + uint64(HIGH_RANKS)] + high)]
             address = addresses[column] + rank * wires[wire + uint64(STRIDE)] + (key >> REST_SHIFT)
-            _prefetch(address)  # type: ignore[call-arg]
+            _prefetch(address)
             memos[child_memo + column], memos[child_memo + width + column] = key, address
 
 
@@ -155,7 +155,7 @@ def _read_entries(memo: Any, memos: np.ndarray, tile: Any, terms: int, tables: A
         wire = uint64(readers[reader])
         reader += uint64(1)
         key = memo + uint64(wires[wire + uint64(KEY)])
-        entry: Any = _byte_at(memos[key + width])  # type: ignore[call-arg]
+        entry: Any = _byte_at(memos[key + width])
         change = entry - (memos[key] >> ENTRY_SHIFT & 255)
         memos[key] += change << ENTRY_SHIFT
         memos[memo + uint64(wires[wire + uint64(TERM)])] += change

@@ -20,7 +20,7 @@ from aisearch.compiled.tiles.kernel import FOUND, H_VALUES, TABLE_FULL, WORDS
 from aisearch.compiled.tiles.wiring import Wiring
 
 # The cores that this process may use. joblib lowers it in its workers.
-THREADS = config.NUMBA_NUM_THREADS  # type: ignore[attr-defined]
+THREADS = config.NUMBA_NUM_THREADS
 SLICE_SECONDS = 0.01
 LEAST_QUOTA = 2500  # expansions in a slice
 SHARED_AFTER = 4000  # expansions; a shorter search loses more to hand-overs than it gains
