@@ -94,6 +94,14 @@ def test_a_right_answer_passes_after_one_that_still_waits(monkeypatch):
     assert check("astar", searches.pathmax, 0)
 
 
+def test_a_right_answer_passes_after_an_interrupt_that_no_thread_took():
+    blocked = threading.Thread(target=queue.Queue().get, daemon=True)
+    blocked.start()
+    blocked.join(0.1)
+    guard._raise_in(blocked, KeyError)
+    assert check("astar", searches.pathmax, 0)
+
+
 PAUSED = """
 import os, signal
 from aisearch.watching.guard import guarded

@@ -52,6 +52,7 @@ def guarded(
     if isinstance(threading.current_thread(), _Worker):
         return job()
     with _ONE_AT_A_TIME, _memory_ceiling():
+        _settle_interrupts()  # an earlier worker may have ended since
         worker = _Worker(job, printed)
         out, err = _Diversion(worker, sys.stdout), _Diversion(worker, sys.stderr)
         with redirect_stdout(out), redirect_stderr(err):
@@ -184,13 +185,18 @@ def _stop(worker: _Worker) -> None:
         if worker.is_alive():
             _raise_in(worker, _Stop)
             worker.join(0.1)
-    if worker.is_alive():
-        # Until some thread takes such an exception, Python 3.11 spins in any code that is
-        # profiled, as the next answer will be. So take one here.
-        with suppress(InterruptedError):
-            _raise_in(threading.current_thread(), InterruptedError)
-            while True:
-                pass
+    _settle_interrupts()
+
+
+def _settle_interrupts() -> None:
+    """Until some thread takes an exception from `_raise_in`, Python 3.11 spins in profiled code.
+
+    A worker that is blocked, or was just ending, never does. So take one here.
+    """
+    with suppress(InterruptedError):
+        _raise_in(threading.current_thread(), InterruptedError)
+        while True:
+            pass
 
 
 def _raise_in(thread: threading.Thread, error: type[BaseException]) -> None:
