@@ -212,7 +212,7 @@ def test_timeout_and_stop_button_end_the_threads():
 
 def test_searches_can_run_side_by_side():
     with ThreadPoolExecutor(4) as pool:
-        assert set(pool.map(lambda _: ida_star(KORF[78]).generated, range(8))) == {540_860}
+        assert set(pool.map(lambda _: ida_star(KORF[78], KORF[78].manhattan).generated, range(8))) == {540_860}
 
 
 def test_own_heuristic_and_own_rules_are_never_bypassed():
@@ -277,7 +277,7 @@ def test_a_lecture_sized_puzzle_never_loads_the_compiler():
 def test_the_first_compilation_is_announced_once_and_kept(tmp_path):
     code = (
         "from aisearch.compiled import compiler; compiler.LOAD_SECONDS = 0;"
-        "assert ida_star(examples.fifteen_puzzle()).generated == 540_860;"
+        "p = examples.fifteen_puzzle(); assert ida_star(p, p.manhattan).generated == 540_860;"
         "from aisearch.compiled.tiles.kernel import explore;"
         "print(explore.compiled.stats.cache_hits.total())"
     )

@@ -19,7 +19,7 @@ from aisearch.search.problem import NOISE, cheaper
 from aisearch.search.result import Iteration, Result, SearchLimitError
 from aisearch.search.transpositions import new_horizon
 
-LONG_SEARCH = 150_000  # expansions, after which small pattern databases repay their building
+LONG_SEARCH = 30_000  # expansions, after which small pattern databases repay their building
 
 _last_endgame: dict[Any, Endgame] = {}
 
