@@ -32,8 +32,10 @@ class Node:
     def __init__(
         self, state: State, g: float = 0, parent: "Node | None" = None, action: Action = None
     ) -> None:
-        self.state, self.g = state, g
-        self.parent, self.action = parent, action
+        self.state = state
+        self.g = g
+        self.parent = parent
+        self.action = action
         self.depth: int = 0 if parent is None else parent.depth + 1
 
     def lineage(self) -> list[Any]:
