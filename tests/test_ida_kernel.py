@@ -212,7 +212,9 @@ def test_timeout_and_stop_button_end_the_threads():
 
 def test_searches_can_run_side_by_side():
     with ThreadPoolExecutor(4) as pool:
-        assert set(pool.map(lambda _: ida_star(KORF[78], KORF[78].manhattan).generated, range(8))) == {540_860}
+        assert set(
+            pool.map(lambda _: ida_star(KORF[78], KORF[78].manhattan).generated, range(8))
+        ) == {540_860}
 
 
 def test_own_heuristic_and_own_rules_are_never_bypassed():
