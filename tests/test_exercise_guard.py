@@ -30,9 +30,7 @@ def workers():
 
 
 def all_end(threads):
-    for thread in threads:
-        thread.join(10)
-    return not any(thread.is_alive() for thread in threads)
+    return all(thread.done.wait(10) for thread in threads)
 
 
 def spins(problem, h):
@@ -198,8 +196,10 @@ def test_exit_and_recursion_are_reported():
 
 
 @pytest.mark.usefixtures("interruptible")
-def test_the_stop_button_ends_the_check_and_the_answer():
+@pytest.mark.parametrize("delay", [0, 0.05])  # as the worker starts, and while it is watched
+def test_the_stop_button_ends_the_check_and_the_answer(delay):
     def interrupted(problem, h):
+        time.sleep(delay)
         _thread.interrupt_main()
         swallows(problem, h)
 

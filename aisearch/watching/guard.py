@@ -117,6 +117,8 @@ class _Worker(threading.Thread):
         self.error: BaseException | None = None
         self.worked = self.waited = 0.0
         self.excused = False
+        # Not `join` and `is_alive`: an interrupt in those marks a running thread as ended.
+        self.done = threading.Event()
 
     def run(self) -> None:
         try:
@@ -127,6 +129,9 @@ class _Worker(threading.Thread):
             self.error = Runaway("runaway memory", HUNGRY, own_lines(error))
         except BaseException as error:  # sys.exit() too
             self.error = error
+        finally:
+            sys.settrace(None)
+            self.done.set()
 
     def runaway(self, kind: str, advice: str) -> Runaway:
         frame = sys._current_frames().get(self.ident or 0)
@@ -141,8 +146,7 @@ def _watch(worker: _Worker, seconds: float) -> None:
     clock, in_all, lately, watched = _others_work(), 0.0, 0.0, 0.0
     worker.start()
     while in_all < SECONDS_IN_ALL and watched < _LONGEST_WATCH:
-        worker.join(_TICK)
-        if not worker.is_alive():
+        if worker.done.wait(_TICK):
             return
         before, clock = clock, _others_work()
         # One leap of the clock may be a frozen virtual machine, or a collection of garbage.
@@ -182,9 +186,9 @@ def _is_loading() -> bool:
 def _stop(worker: _Worker) -> None:
     """A thread that is blocked cannot be woken. It costs nothing, and stops if it ever wakes."""
     for _ in range(3):
-        if worker.is_alive():
+        if not worker.done.is_set():
             _raise_in(worker, _Stop)
-            worker.join(0.1)
+            worker.done.wait(0.1)
     _settle_interrupts()
 
 
