@@ -17,7 +17,7 @@ pytestmark = IN_BROWSER
 lessons = pytest.mark.parametrize("source", build.SOURCES, ids=lambda source: source.stem)
 Saved = namedtuple("Saved", "name views misfits")
 
-IMPORTS = "from aisearch import astar, examples, views"
+IMPORTS = "from aisearch import GridMap, astar, examples, views"
 LIVE = ".jp-OutputArea-output > .aisearch-view:visible"
 PICTURES_LOAD = """[...document.querySelectorAll(".jp-OutputArea img")]
     .every(image => image.naturalWidth)"""
@@ -48,14 +48,14 @@ def test_play_and_back(lab):
     expect(view).to_contain_text("Pitesti had the lowest f")
 
 
-def test_a_click_builds_a_wall_and_play_reruns_the_race(lab):
-    view = run(lab, "views.race()")
-    for cell in ("row 5, column 5", "row 5, column 3", "row 4, column 4"):
+def test_clicks_build_walls_before_and_during_a_race(lab):
+    view = run(lab, "views.race(GridMap([[1] * 8] * 6, 4).route((2, 2), (2, 7)))")
+    for cell in ("row 2, column 1", "row 2, column 3", "row 1, column 2"):
         view.get_by_title(cell, exact=True).click()
     view.locator(".widget-play button").first.click()
-    expect(view).to_contain_text("…")
-    view.get_by_title("row 6, column 4", exact=True).click()
+    view.get_by_title("row 3, column 2", exact=True).click()
     expect(view.get_by_text("no path")).to_have_count(3)
+    expect(view.locator(".widget-readout")).to_have_text("48")  # it plays on to the end
 
 
 def test_a_fast_drag_skips_stale_values_and_an_error_is_shown(lab):

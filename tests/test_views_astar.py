@@ -43,18 +43,21 @@ def test_the_race_follows_the_walls():
     race, (rows, cols) = views.race(route), route.map.shape
     for col in (11, 13, 15):
         race.walls[5 * cols + col].value = False
-    assert scores(race)[1:] == ["14 expanded 14 cost"] * 2
+    assert finish(race)[1:] == ["14 expanded 14 cost"] * 2
     for row in range(rows):
         race.walls[row * cols + 6].value = True
     assert scores(race) == [f"{6 * rows} expanded no path cost"] * 3
 
 
-def test_a_wall_built_during_play_lets_the_race_play_on():
-    race = views.race()
-    race.player.play.playing, race.control("Step").value = True, 20
-    race.walls[3].value = True
-    assert race.player.play.playing and race.control("Step").value == 20
-    assert race.player.play.max == race.control("Step").max == 184
+def test_a_wall_never_moves_the_slider_which_the_browser_may_be_playing():
+    race, moves = views.race(), []
+    race.control("Step").value = 20
+    for control in (race.control("Step"), race.player.play):
+        control.observe(moves.append)
+    for col in (11, 13, 15):
+        race.walls[5 * race.route.map.shape[1] + col].value = False
+    assert moves == []
+    assert scores(race) == ["20 expanded … cost", *["14 expanded 14 cost"] * 2]
 
 
 def test_a_wall_that_changes_no_search_is_still_drawn():
@@ -79,7 +82,7 @@ def test_a_students_search_runs_on_the_edited_walls():
     graph = nx.grid_2d_graph(*route.map.shape)
     graph.remove_nodes_from([c for c in list(graph) if not route.map.free[c] and c != (3, 6)])
     least = nx.shortest_path_length(graph, route.initial, route.goal)
-    assert [score.split()[2] for score in scores(race)] == [str(least)] * 2
+    assert [score.split()[2] for score in finish(race)] == [str(least)] * 2
     assert "layer_by_layer" in words(race.html())
 
 

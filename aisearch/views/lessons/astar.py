@@ -77,9 +77,9 @@ class Runner:
         entitle(self.ax, RUNNERS.get(self.search, result.algorithm))
         self.scene = Scene(self.ax, self.replay)
 
-    def show(self, step: int) -> None:
+    def show(self, step: int, finished: bool) -> None:
         result, steps = self.result, self.replay.steps
-        if step < self.replay.last:
+        if step < self.replay.last and not finished:
             self.scene.show(step)
             expanded, cost = sum(done.kind == "expand" for done in steps[: step + 1]), "…"
         else:
@@ -95,7 +95,8 @@ class Race(View):
         width = min(360, WIDTH // len(searches) - 14)
         self.lanes = [Runner(self.canvas, search, width) for search in searches]
         self.canvas.key(ENDS | {"current": "current"} | SEARCHED | {"path": "path"})
-        self.player = Player(0, "Step", interval=90)
+        # An edit leaves the slider alone: a move from here could undo a click on play.
+        self.player = Player(route.map.free.size, "Step", interval=90)
         advice = widgets.HTML(f"<b>Click a cell to build or clear a wall</b>{WALL_STYLE}")
         rows = [advice, self._editor(), self.player.widget, self.picture]
         super().__init__(rows, figure=lambda: self.canvas)
@@ -128,17 +129,10 @@ class Race(View):
         for lane in self.lanes:
             lane.run(route)
         self.canvas.say(" ".join(lane.fault for lane in self.lanes if lane.fault), lines=0)
-        last, before = max(lane.replay.last for lane in self.lanes), self.player.value
-        play = self.player.play
-        if getattr(play, "playing" if play.has_trait("playing") else "_playing"):
-            # It plays on. Steps that are on their way from the browser would undo a jump.
-            play.max = self.player.slider.max = last
-        else:
-            self.player.reset(last, last if self.picture.value else 0)  # an edit shows the finish
-        if self.player.value == before:  # a slider that moved has drawn its frame
-            self._show()
+        self._show()
 
     def _show(self) -> None:
+        slider = self.player.slider
         for lane in self.lanes:
-            lane.show(self.player.value)
+            lane.show(slider.value, finished=slider.value == slider.max)
         self.picture.value = self.canvas.svg()
