@@ -22,12 +22,14 @@ def beside(function: Callable[..., Any], *arguments: Any) -> Any:
     return runner(function, *arguments)
 
 
-def is_blank(answer: Any) -> bool:
-    """Is it `...`, or a function with nothing in it?"""
+def is_blank(answer: Any, depth: int = 2) -> bool:
+    """Is it `...`, a list with `...` left in it, or a function with nothing in it?"""
     if inspect.isfunction(answer):
         steps = (step for step in dis.get_instructions(answer) if step.opname != "RESUME")
         return all(step.argval is None and step.opname.startswith(_IDLE) for step in steps)
-    return any(part is ... for part in (answer if type(answer) is tuple else [answer]))
+    if depth and type(answer) in (list, tuple):
+        return any(is_blank(part, depth - 1) for part in answer if not callable(part))
+    return answer is ...
 
 
 def unfit_parameters(answer: Any, count: int) -> str | None:

@@ -105,7 +105,7 @@ def exercises(lesson: str | int | None = None) -> list[Exercise]:
     """All exercises, or those of a lesson given as "03_astar", "03" or 3.
 
     >>> [each.name for each in exercises(3)]
-    ['early_stop', 'astar_trace', 'misplaced', 'manhattan', 'astar', 'astar_bugs']
+    ['early_stop', 'astar_trace', 'astar', 'astar_bugs', 'misplaced', 'manhattan']
     """
     known = sorted(_known().values(), key=lambda each: each.lesson)
     if lesson is None:

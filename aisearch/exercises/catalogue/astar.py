@@ -35,7 +35,7 @@ def judge_early_stop(answer: Any, rng: Random) -> None:
     """Stop too soon.
 
     Hint: The hasty search stops at the first state that it expands with an edge to G.
-    Hint: Make that last edge costly, and offer a cheaper way that starts out dearer.
+    Hint: Let C's turn come before A's, and make C's edge to G costly.
     """
     require_loss(read_graph(answer), partial(astar, goal_test="generation"))
 
@@ -51,6 +51,33 @@ def judge_trace(answer: Any, rng: Random) -> None:
     Hint: G joins the frontier before its turn has come.
     """
     judge_order(answer, DETOURS, "astar")
+
+
+@in_lesson("astar", variable="my_astar", points=4)
+def judge_astar(answer: Any, rng: Random) -> None:
+    """Write A*.
+
+    Hint: Test for the goal when a state is taken from the frontier, and not before.
+    Hint: A child's g is this g plus the edge's cost. Its f is that new g plus its own h.
+    Hint: Push an entry of the same shape as the start's, with the child at the end of a new path.
+    """
+    judge_search(answer, rng, "astar")
+
+
+_SLIPS = dict(paper_slips("astar"))
+_BUGS = ["g not accumulated", "h accumulated into g", "the parent's h", "goal tested on generation"]
+
+in_lesson(
+    "astar_bugs",
+    variable="astar_bugs",
+    points=2,
+    since=2,
+    hints=[
+        "At the step where they part, write down the right f of both states.",
+        "Then work out the f that each mistake would give them. Which makes the suspect's lower?",
+        "If two mistakes fit that step, follow both a step further.",
+    ],
+)(Lineup(SCENE, dict(zip("abcde", map(_SLIPS.__getitem__, [*_BUGS, IGNORED]), strict=True)), "eab"))
 
 
 def _misplaced(state: Board, goal: Board) -> float:
@@ -103,31 +130,3 @@ def judge_manhattan(answer: Any, rng: Random) -> None:
 
 def _offsets(state: Board, goal: Board) -> list[int]:
     return [abs(cell - goal.index(tile)) for cell, tile in enumerate(state) if tile]
-
-
-@in_lesson("astar", variable="my_astar", points=4)
-def judge_astar(answer: Any, rng: Random) -> None:
-    """Write A*.
-
-    Hint: Start from your uniform-cost search. Only the priority changes.
-    Hint: Keep g apart from f: an entry could be `(f, number, g, path)`.
-    Hint: Add a successor if it is new, or cheaper than before. Test for the goal only when you take
-    a state from the frontier.
-    """
-    judge_search(answer, rng, "astar")
-
-
-_SLIPS = dict(paper_slips("astar"))
-_BUGS = ["g not accumulated", "h accumulated into g", "the parent's h", "goal tested on generation"]
-
-in_lesson(
-    "astar_bugs",
-    variable="astar_bugs",
-    points=2,
-    since=2,
-    hints=[
-        "At the step where they part, write down the right f of both states.",
-        "Then work out the f that each mistake would give them. Which makes the suspect's lower?",
-        "If two mistakes fit that step, follow both a step further.",
-    ],
-)(Lineup(SCENE, dict(zip("abcde", map(_SLIPS.__getitem__, [*_BUGS, IGNORED]), strict=True)), "eab"))

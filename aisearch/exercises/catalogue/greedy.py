@@ -100,9 +100,9 @@ def judge_trace(answer: Any, rng: Random) -> None:
 def judge_greedy(answer: Any, rng: Random) -> None:
     """Write greedy search.
 
-    Hint: Start from your uniform-cost search. Only the priority changes.
     Hint: A state's h never changes, so a state needs to join the frontier only once.
-    Hint: A frontier entry could be `(h(state), number, path)`, with a running number for ties.
+    Hint: `reached` is for the states that have joined it.
+    Hint: Push an entry of the same shape as the start's, whose priority is the child's own h.
     """
     judge_search(answer, rng, "greedy")
 

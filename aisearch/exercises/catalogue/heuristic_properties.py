@@ -61,8 +61,8 @@ def judge_reopening(answer: Any, rng: Random) -> None:
     """A* that reopens.
 
     Hint: Under an inconsistent h, a state can be expanded before its cheapest path is known.
-    Hint: A closed set shuts that path out. Remember the g at which each state was expanded.
-    Hint: Pass over a state only if it has been expanded at that g, or a lower one.
+    Hint: `closed` shuts that path out. Compare its g with the one that `closed` remembers.
+    Hint: A state that is taken out of `closed` will be expanded again.
     """
     judge_search(answer, rng, "astar", mending=True)
 

@@ -41,16 +41,6 @@ def judge_bounds_by_hand(answer: Any, rng: Random) -> None:
     judge_bounds(answer, CONTOURS)
 
 
-@in_lesson("ida_last_iteration", variable="last_iteration", given=DRAWN)
-def judge_last_iteration(answer: Any, rng: Random) -> None:
-    """The last iteration by hand.
-
-    Hint: Go depth-first from S, and expand each node whose f is within the last bound.
-    Hint: IDA* does not remember where it has been, so it can expand a state by two paths.
-    """
-    judge_order(answer, CONTOURS, "ida_star")
-
-
 @in_lesson("ida_star", variable="my_ida_star", points=4)
 def judge_ida_star(answer: Any, rng: Random) -> None:
     """Write IDA*.
@@ -61,6 +51,16 @@ def judge_ida_star(answer: Any, rng: Random) -> None:
     Hint: Call it in a loop, with that least f as the next bound. An infinite one means no path.
     """
     judge_search(answer, rng, "ida_star")
+
+
+@in_lesson("ida_last_iteration", variable="last_iteration", given=DRAWN)
+def judge_last_iteration(answer: Any, rng: Random) -> None:
+    """The last iteration by hand.
+
+    Hint: Go depth-first from S, and expand each node whose f is within the last bound.
+    Hint: IDA* does not remember where it has been, so it can expand a state by two paths.
+    """
+    judge_order(answer, CONTOURS, "ida_star")
 
 
 _BUGS = {

@@ -44,86 +44,6 @@ OVERLAP = (
 SHUFFLED_GOAL = "615/283/74_"  # so that groups must be chosen by place, not by number
 
 
-def _conflicts(count: Callable[[Board, Board], float]) -> Callable[[Board, Board], float]:
-    """Manhattan distance, plus what `count` makes of each row and column."""
-
-    def h(state: Board, goal: Board) -> float:
-        side = math.isqrt(len(goal))
-        lines = [slice(start * side, (start + 1) * side) for start in range(side)]
-        lines += [slice(start, None, side) for start in range(side)]
-        return puzzle_for(goal).manhattan(state) + sum(count(state[n], goal[n]) for n in lines)
-
-    return h
-
-
-def _homes(line: Board, goal_line: Board) -> list[int]:
-    return [goal_line.index(tile) for tile in line if tile and tile in goal_line]
-
-
-def _crossed(homes: list[int]) -> list[tuple[int, int]]:
-    return [(a, b) for a, b in combinations(homes, 2) if a > b]
-
-
-def _leave_greedily(direction: int, line: Board, goal_line: Board) -> int:
-    """The tile with the most conflicts leaves first."""
-    homes, moves = _homes(line, goal_line), 0
-    while crossed := [home for pair in _crossed(homes) for home in pair]:
-        homes.remove(max(homes[::direction], key=crossed.count))
-        moves += 2
-    return moves
-
-
-def _with_blank(line: Board) -> Board:
-    return tuple(tile + 1 for tile in line)
-
-
-@in_lesson("linear_conflict", variable="my_linear_conflict", points=3)
-def judge_linear_conflict(answer: Any, rng: Random) -> None:
-    """Linear conflict.
-
-    Hint: For one line, list the home positions of the tiles that belong in it, as they stand.
-    Hint: The tiles that may stay form a rising subsequence of that list. Find the longest.
-    Hint: Three tiles in reverse order make three pairs, but only two of them need to leave.
-    """
-    right = _conflicts(lambda line, home: 2 * must_leave(line, home))
-    in_lines = _conflicts(lambda line, home: 2 * must_leave(_with_blank(line), _with_blank(home)))
-    lookalikes = [
-        Lookalike(
-            "conflicts counted per pair",
-            "One tile that steps aside can settle several conflicts, so 2 for each pair can "
-            "overestimate. Count the tiles that must leave.",
-            _conflicts(lambda line, home: 2 * len(_crossed(_homes(line, home)))),
-        ),
-        Lookalike(
-            "one move for a conflict",
-            "A tile that leaves its line must also come back: that is two moves.",
-            _conflicts(must_leave),
-        ),
-        Lookalike("conflicts left out", "This is Manhattan distance.", _conflicts(lambda *_: 0)),
-        blank_counted(in_lines),
-        blank_counted(lambda state, goal: right(state, goal) + blank_distance(state, goal)),
-        blank_counted(lambda state, goal: in_lines(state, goal) + blank_distance(state, goal)),
-    ]
-    greedy = "Sending tiles out one by one can send out too many. Find the most that may stay."
-    for direction in (1, -1):
-        formula = _conflicts(partial(_leave_greedily, direction))
-        lookalikes.append(Lookalike("greedy choice", greedy, formula))
-    judge_tile_heuristic(answer, rng, right, lookalikes, must_leave, _tangled_lines())
-
-
-def _tangled_lines() -> list[tuple[Board, Board]]:
-    """Each order of a line of up to five tiles, and one of seven that defeats any greedy choice."""
-    boards = []
-    for order in [*permutations(range(4)), *permutations(range(5)), (2, 5, 1, 0, 6, 4, 3)]:
-        side = len(order)
-        goal = named_goal("blank_last", (side, side))
-        for line in (slice(side), slice(None, None, side)):
-            tiles = list(goal)
-            tiles[line] = [goal[line][place] for place in order]
-            boards.append((tuple(tiles), goal))
-    return boards
-
-
 @in_lesson("table_size", variable="table_entries")
 def judge_table_size(answer: Any, rng: Random) -> None:
     """The size of a table.
@@ -280,6 +200,86 @@ def judge_groups(answer: Any, rng: Random) -> None:
         if expanded >= manhattan:
             break
     judge_savings(expanded, target=manhattan * 13 // 100, blind=manhattan)
+
+
+def _conflicts(count: Callable[[Board, Board], float]) -> Callable[[Board, Board], float]:
+    """Manhattan distance, plus what `count` makes of each row and column."""
+
+    def h(state: Board, goal: Board) -> float:
+        side = math.isqrt(len(goal))
+        lines = [slice(start * side, (start + 1) * side) for start in range(side)]
+        lines += [slice(start, None, side) for start in range(side)]
+        return puzzle_for(goal).manhattan(state) + sum(count(state[n], goal[n]) for n in lines)
+
+    return h
+
+
+def _homes(line: Board, goal_line: Board) -> list[int]:
+    return [goal_line.index(tile) for tile in line if tile and tile in goal_line]
+
+
+def _crossed(homes: list[int]) -> list[tuple[int, int]]:
+    return [(a, b) for a, b in combinations(homes, 2) if a > b]
+
+
+def _leave_greedily(direction: int, line: Board, goal_line: Board) -> int:
+    """The tile with the most conflicts leaves first."""
+    homes, moves = _homes(line, goal_line), 0
+    while crossed := [home for pair in _crossed(homes) for home in pair]:
+        homes.remove(max(homes[::direction], key=crossed.count))
+        moves += 2
+    return moves
+
+
+def _with_blank(line: Board) -> Board:
+    return tuple(tile + 1 for tile in line)
+
+
+@in_lesson("linear_conflict", variable="my_linear_conflict", points=3)
+def judge_linear_conflict(answer: Any, rng: Random) -> None:
+    """Linear conflict.
+
+    Hint: For one line, list the home positions of the tiles that belong in it, as they stand.
+    Hint: The tiles that may stay form a rising subsequence of that list. Find the longest.
+    Hint: Three tiles in reverse order make three pairs, but only two of them need to leave.
+    """
+    right = _conflicts(lambda line, home: 2 * must_leave(line, home))
+    in_lines = _conflicts(lambda line, home: 2 * must_leave(_with_blank(line), _with_blank(home)))
+    lookalikes = [
+        Lookalike(
+            "conflicts counted per pair",
+            "One tile that steps aside can settle several conflicts, so 2 for each pair can "
+            "overestimate. Count the tiles that must leave.",
+            _conflicts(lambda line, home: 2 * len(_crossed(_homes(line, home)))),
+        ),
+        Lookalike(
+            "one move for a conflict",
+            "A tile that leaves its line must also come back: that is two moves.",
+            _conflicts(must_leave),
+        ),
+        Lookalike("conflicts left out", "This is Manhattan distance.", _conflicts(lambda *_: 0)),
+        blank_counted(in_lines),
+        blank_counted(lambda state, goal: right(state, goal) + blank_distance(state, goal)),
+        blank_counted(lambda state, goal: in_lines(state, goal) + blank_distance(state, goal)),
+    ]
+    greedy = "Sending tiles out one by one can send out too many. Find the most that may stay."
+    for direction in (1, -1):
+        formula = _conflicts(partial(_leave_greedily, direction))
+        lookalikes.append(Lookalike("greedy choice", greedy, formula))
+    judge_tile_heuristic(answer, rng, right, lookalikes, must_leave, _tangled_lines())
+
+
+def _tangled_lines() -> list[tuple[Board, Board]]:
+    """Each order of a line of up to five tiles, and one of seven that defeats any greedy choice."""
+    boards = []
+    for order in [*permutations(range(4)), *permutations(range(5)), (2, 5, 1, 0, 6, 4, 3)]:
+        side = len(order)
+        goal = named_goal("blank_last", (side, side))
+        for line in (slice(side), slice(None, None, side)):
+            tiles = list(goal)
+            tiles[line] = [goal[line][place] for place in order]
+            boards.append((tuple(tiles), goal))
+    return boards
 
 
 @in_lesson("add_tables", variable="my_table_sum", points=2)

@@ -64,7 +64,7 @@ def judge_worst_case(answer: Any, rng: Random) -> None:
 def judge_weighted_astar(answer: Any, rng: Random) -> None:
     """Write weighted A*.
 
-    Hint: Start from your A*. Only the priority changes.
+    Hint: At a weight of 1 it must be the priority of A*.
     Hint: The weight multiplies h alone. The g that you store stays the true cost of the path.
     """
     judge_search(answer, rng, "weighted_astar")
