@@ -25,6 +25,7 @@ from aisearch.compiled.maps.arrays import (
     Ties,
     Workspace,
 )
+from aisearch.compiled.memory import prefetch
 
 # A node is (f, g, link). The link's high half is the parent's place in the order of expansion, and
 # its low half is the cell, or the graph's edge, that was taken. So links grow in order of arrival.
@@ -274,6 +275,27 @@ def step(
 
 
 @inlined
+def send_for(array: np.ndarray, row: int, offset: int = 0) -> None:
+    prefetch(np.int64(array.ctypes.data) + row * array.strides[0] + offset)
+
+
+@inlined
+def send_for_children(
+    kind: Variant, layout: Layout, work: Workspace, query: Query, state: int
+) -> None:
+    """A graph's neighbours lie anywhere in memory. Asked for together, they arrive together."""
+    for edge in range(layout.first[u(state)], layout.first[u(state + 1)]):
+        child = layout.targets[u(edge)]
+        send_for(work.best, child)
+        send_for(layout.first, child)
+        if kind.landmarks:
+            for offset in range(0, query.table.strides[0] + 63, 64):
+                send_for(query.table, child, offset)
+        else:
+            send_for(query.points, child)
+
+
+@inlined
 def cell_of(layout: Layout, state: int) -> tuple[Any, Any]:
     row = np.int64(np.uint32(state) // np.uint32(layout.width))  # a short division is quicker
     return row, state - row * layout.width
@@ -354,12 +376,15 @@ def best_first_kernel(moves: int, terrain: bool, landmarks: bool, two_levels: bo
                     for move in range(8):
                         step(kind, layout, work, count, query, at, move)
             else:
+                send_for_children(kind, layout, work, query, state)
                 for edge in range(layout.first[u(state)], layout.first[u(state + 1)]):
                     generated += 1
                     child, further = layout.targets[u(edge)], g + layout.costs[u(edge)]
                     if improves(kind, layout, work, count, query, child, further):
                         f = priority(kind, layout, query, child, goal, further, (0, 0))
                         put(work, count, query, (f, further, expanded << 32 | edge))
+                        send_for(layout.targets, layout.first[u(child)])
+                        send_for(layout.costs, layout.first[u(child)])
             expanded += 1
 
         count.expanded, count.generated, count.max_frontier = expanded, generated, max_frontier

@@ -9,12 +9,11 @@ negative ones.
 from typing import Any
 
 import numpy as np
-from llvmlite import ir
-from numba import njit, types
-from numba.extending import intrinsic
+from numba import njit
 from numpy import int64, uint64
 
 from aisearch.compiled.compiler import kernel
+from aisearch.compiled.memory import byte_at, prefetch
 from aisearch.compiled.tables.index import SPLIT
 
 WORDS = 4
@@ -39,31 +38,6 @@ FINISHED, PAUSED, FOUND, TABLE_FULL = range(4)
 
 # Nothing is allocated here, and threads would queue to count references to the same arrays.
 NO_REFERENCE_COUNTS: dict[str, Any] = {"_nrt": False}
-
-
-@intrinsic
-def _byte_at(context: Any, address: Any) -> Any:
-    """Read memory directly, so that one compiled loop serves any number of tables."""
-
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        pointer = context.get_value_type(types.uint8).as_pointer()
-        return builder.load(builder.inttoptr(arguments[0], pointer))
-
-    return types.uint8(types.int64), generate
-
-
-@intrinsic
-def _prefetch(context: Any, address: Any) -> Any:
-    """Ask for a byte without waiting for it."""
-
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        pointer, word = ir.IntType(8).as_pointer(), ir.IntType(32)
-        kind = ir.FunctionType(ir.VoidType(), [pointer, word, word, word])
-        fetch = builder.module.declare_intrinsic("llvm.prefetch", [pointer], kind)
-        reading, keep_close, data = word(0), word(3), word(1)
-        builder.call(fetch, [builder.inttoptr(arguments[0], pointer), reading, keep_close, data])
-
-    return types.void(types.int64), generate
 
 
 @njit(forceinline=True, **NO_REFERENCE_COUNTS)
@@ -141,7 +115,7 @@ def _send_for_entries(
             rank = ranks[uint64(key & (1 << SPLIT) - 1)]
             rank += ranks[uint64(wires[wire + uint64(HIGH_RANKS)] + high)]
             address = addresses[column] + rank * wires[wire + uint64(STRIDE)] + (key >> REST_SHIFT)
-            _prefetch(address)
+            prefetch(address)
             memos[child_memo + column], memos[child_memo + width + column] = key, address
 
 
@@ -155,7 +129,7 @@ def _read_entries(memo: Any, memos: np.ndarray, tile: Any, terms: int, tables: A
         wire = uint64(readers[reader])
         reader += uint64(1)
         key = memo + uint64(wires[wire + uint64(KEY)])
-        entry: Any = _byte_at(memos[key + width])
+        entry: Any = byte_at(memos[key + width])
         change = entry - (memos[key] >> ENTRY_SHIFT & 255)
         memos[key] += change << ENTRY_SHIFT
         memos[memo + uint64(wires[wire + uint64(TERM)])] += change
