@@ -14,7 +14,7 @@ from aisearch.search.frontier import (
 )
 from aisearch.search.heuristic import ZERO, Heuristic, HeuristicLike, as_heuristic
 from aisearch.search.monitor import Monitor, Options
-from aisearch.search.problem import Node, Problem, State, cheaper, depth_of
+from aisearch.search.problem import Node, Problem, State, cheaper
 from aisearch.search.result import Result
 from aisearch.search.trace import TIE_SIGNS
 from aisearch.support.validation import any_number, non_negative, one_of
@@ -104,7 +104,6 @@ def best_first_search(
     f: Priority,
     h: Heuristic = ZERO,
     weight: float | None = None,
-    by_depth: bool = False,
     /,
     *,
     tie_break: str = "high_g",
@@ -133,10 +132,8 @@ def best_first_search(
             "tree": RememberNothing(),
         }[duplicates]
         rules = {"tie_break": tie_break, "duplicates": duplicates, "goal_test": goal_test}
-        shown_f = depth_of if by_depth else lambda node: f(node.state, node.g)
-        monitor.record("best_first", shown_f, weight=weight, **rules)
-        with monitor.counting(frontier, reached, duplicates):
-            monitor.result.set_path(best_first_loop(monitor, frontier, reached))
+        monitor.record("best_first", lambda node: f(node.state, node.g), weight=weight, **rules)
+        monitor.run_best_first(best_first_loop, frontier, reached, duplicates)
 
     usual = weight is not None and duplicates in ("reopen", "skip") and not hasty
     job = BestFirstJob(weight, tie_break, duplicates) if usual else None  # type: ignore[arg-type]

@@ -1,8 +1,9 @@
 """The searches that know neither a heuristic nor the costs."""
 
-from typing import Any, Unpack
+from typing import Unpack
 
-from aisearch.search.best_first import best_first_search
+from aisearch.search.best_first import best_first_loop
+from aisearch.search.frontier import FirstPathStands, Frontier
 from aisearch.search.heuristic import ZERO
 from aisearch.search.ida_star import Deepening, ida_star_loop
 from aisearch.search.monitor import Monitor, Options
@@ -18,9 +19,15 @@ def breadth_first(problem: Problem, **options: Unpack[Options]) -> Result:
     >>> breadth_first(examples.romania()).cost
     450
     """
-    queue: Any = {"tie_break": "fifo", "duplicates": "first", **options}
-    name, by_depth = "Breadth-first", True
-    return best_first_search(name, problem, lambda state, g: 0, ZERO, None, by_depth, **queue)
+
+    def search(monitor: Monitor) -> None:
+        queue = Frontier(
+            lambda state, g: 0, "fifo"
+        )  # every f is the same, so the oldest goes first
+        monitor.record("best_first", depth_of, duplicates="first")
+        monitor.run_best_first(best_first_loop, queue, FirstPathStands(), "first")
+
+    return Monitor("Breadth-first", problem, ZERO, **options).run(search)
 
 
 def depth_first_loop(problem: Problem, stack: Stack) -> Node | None:

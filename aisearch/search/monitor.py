@@ -1,7 +1,6 @@
 """The one piece that checks, counts and records for every search, so that no loop has to."""
 
-from collections.abc import Callable, Iterator, Sized
-from contextlib import contextmanager
+from collections.abc import Callable, Sized
 from copy import copy
 from typing import Any, Literal, TypedDict
 
@@ -80,22 +79,15 @@ class Monitor:
         with budget:
             return again.run_in_python()
 
-    def expand(self, state: State, stored: int) -> list[Successor]:
-        """The successors of a state, if the budget allows a search that stores so many nodes."""
-        result = self.result
-        self.budget.check(result, stored)
-        self._latest = self._produce(state)
-        result.expanded += 1
-        return self._latest
-
-    @contextmanager
-    def counting(self, frontier: Frontier, reached: Sized, duplicates: str) -> Iterator[None]:
-        """Count a best-first search, even one that runs out of its budget."""
+    def run_best_first(
+        self, loop: Callable, frontier: Frontier, reached: Sized, duplicates: str
+    ) -> None:
+        """Run the loop and count, even if it runs out of its budget."""
         self.frontier, result = frontier, self.result
         result.duplicates, result.generated = duplicates, 1
         frontier.listener = self.recorder.add if self.recorder else None
         try:
-            yield
+            result.set_path(loop(self, frontier, reached))
         finally:
             held = len(frontier) + (result.reason != NO_PATH)  # with the node in hand
             result.max_frontier = max(result.max_frontier, held)
@@ -105,19 +97,23 @@ class Monitor:
             self.recorder.take("goal", frontier.taken, [])
 
     def successors(self, state: State) -> list[Successor]:
-        """`expand`, for the node that a best-first search has just taken from its frontier."""
+        """Expand the node that a best-first search has just taken from its frontier."""
         result, frontier = self.result, self.frontier
         if len(frontier) >= result.max_frontier:
             result.max_frontier = len(frontier) + 1
-        successors = self.expand(state, result.generated if self.recorder else frontier.arrivals)
+        self.budget.check(result, result.generated if self.recorder else frontier.arrivals)
+        self._latest = successors = self._produce(state)
+        result.expanded += 1
         result.generated += len(successors)
         if self.recorder:
             self.recorder.expand(frontier.taken, successors)
         return successors
 
     def children(self, node: Node, stored: int) -> list[Node]:
-        """`expand`, as nodes. They count once the search has `met` them."""
-        successors = self.expand(node.state, stored + self.result.generated * self.traced)
+        """Expand a node of any other search. Its children count once the search has `met` them."""
+        self.budget.check(self.result, stored + self.result.generated * self.traced)
+        self._latest = successors = self._produce(node.state)
+        self.result.expanded += 1
         return [Node(state, node.g + cost, node, action) for action, state, cost in successors]
 
     def met(self, kind: Kind, node: Node, new: list[Node], held: int, bound: Any = None) -> None:

@@ -23,7 +23,8 @@ def checked_successors(problem: Any) -> Callable[[Any], list[Move]]:
             produced = _as_list(produced, state)
         try:
             for _, _, cost in produced:
-                if not ((type(cost) is int or type(cost) is float) and 0 <= cost < inf):
+                kind = type(cost)
+                if not ((kind is int and cost >= 0) or (kind is float and 0.0 <= cost < inf)):
                     break
             else:
                 return produced
