@@ -12,7 +12,6 @@ import time
 import zipfile
 from dataclasses import replace
 from pathlib import Path
-from types import SimpleNamespace
 
 import psutil
 import pytest
@@ -27,6 +26,7 @@ from aisearch.exercises.grading.marking import Outcome
 from aisearch.exercises.grading.rows import Graded, StudentRow, note_identical_answers
 from aisearch.exercises.grading.students import Student
 from aisearch.exercises.grading.supervising import WORKER
+from aisearch.exercises.homework.folder import Released
 
 EXERCISES = '''
 from aisearch.exercises import Mistake, exercise
@@ -62,7 +62,7 @@ type(perfect).score = property(lambda self: 1.0, lambda self, value: None)
 
 def has_sandbox():
     try:
-        return bool(sandbox.Bubblewrap([]))
+        return bool(sandbox.confinement([]))
     except ValueError:
         return False
 
@@ -193,13 +193,13 @@ def test_the_sandbox_hides_the_teachers_world(tmp_path, monkeypatch):
 
 def test_neither_the_checkout_nor_the_environment_is_bound_whole():
     for private in (SOURCES[0], Path(sys.prefix, "marks.csv"), Path.home()):
-        assert not any(private.is_relative_to(path) for path in sandbox._installation())
+        assert not any(private.is_relative_to(path) for path in sandbox.readable())
 
 
 @confined
 def test_submissions_must_lie_outside_what_is_bound():
     with pytest.raises(ValueError, match="which students' code can read"):
-        sandbox.Bubblewrap([Path(sandbox.__file__).parent / "class"])
+        sandbox.confinement([Path(sandbox.__file__).parent / "class"])
 
 
 def test_without_a_sandbox_it_refuses_and_names_the_ways_on(tmp_path, monkeypatch, capsys):
@@ -265,7 +265,7 @@ def test_a_class_of_the_last_release_with_one_wrong_lesson_goes_back_to_moodle(t
 
 def test_a_homeworks_own_roster_serves_if_none_is_given(tmp_path, monkeypatch):
     people = {"2021": "Lê An", "2022": "Bo"}
-    released = SimpleNamespace(name="hw1", exercises=exercises(3), cells=list, people=people)
+    released = Released("hw1", exercises(3), issued={n: {"name": people[n]} for n in people})
     monkeypatch.setattr(running, "load_homework", lambda folder: released)
     monkeypatch.setenv("PYTHONSAFEPATH", "")  # so that what the command sets is undone
     monkeypatch.chdir(tmp_path)
@@ -295,7 +295,7 @@ def test_identical_functions_are_noted_for_the_teacher_alone():
         DOUBLE,
         DOUBLE,
     ]
-    rows = [StudentRow(Student(name)) for name in "ABCDE"]
+    rows = [StudentRow(Student(name), [lesson]) for name in "ABCDE"]
     for row, code in zip(rows, codes, strict=True):
         row.add(Graded(File(("a.ipynb",), (code,)), lesson, Outcome()))
     note_identical_answers(rows, lesson)
@@ -307,7 +307,7 @@ def test_identical_functions_are_noted_for_the_teacher_alone():
 def test_a_full_disk_keeps_the_earlier_gradebook_and_blocks_no_later_run(tmp_path, monkeypatch):
     book = Gradebook(tmp_path / "grades.csv")
     book.prepare()
-    book.write([StudentRow(Student("An"))], [], None, "")
+    book.write([StudentRow(Student("An"))], None, "")
 
     def everything():
         return {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()}
@@ -324,9 +324,9 @@ def test_a_full_disk_keeps_the_earlier_gradebook_and_blocks_no_later_run(tmp_pat
 
         with monkeypatch.context() as patch, pytest.raises(OSError, match="No space"):
             patch.setattr(Path, "write_bytes", fill_up)
-            book.write([StudentRow(Student("Bo"))], [], None, "")
+            book.write([StudentRow(Student("Bo"))], None, "")
         assert everything() == before
-    book.write([StudentRow(Student("Bo"))], [], None, "")
+    book.write([StudentRow(Student("Bo"))], None, "")
     assert [row["student"] for row in read(book.grades)] == ["Bo"]
 
 
@@ -335,17 +335,16 @@ def test_only_its_own_files_are_overwritten(tmp_path):
     book.prepare()
     book.write(
         [StudentRow(Student("An")), StudentRow(Student("an")), StudentRow(Student("../x;=1\n"))],
-        [],
         None,
         "",
     )
     assert [row["student"] for row in read(book.grades)] == ["An", "an", "../x;'=1 "]
     assert len({path.name.lower() for path in book.feedback.glob("*.html")}) == 3
-    book.write([StudentRow(Student("Bo"))], [], None, "")
+    book.write([StudentRow(Student("Bo"))], None, "")
     assert [path.name for path in book.feedback.glob("*.html")] == ["Bo_feedback.html"]
 
     book.grades.write_text("marks raised after an appeal")
-    for attempt in (book.prepare, lambda: book.write([], [], None, "")):
+    for attempt in (book.prepare, lambda: book.write([StudentRow(Student("Bo"))], None, "")):
         with pytest.raises(ValueError, match="in the way"):
             attempt()
     assert book.grades.read_text() == "marks raised after an appeal"

@@ -15,7 +15,7 @@ from answers.reported import REPORTED
 
 from aisearch.exercises import Exercise, Mistake, check, find, load_exercises, registry
 from aisearch.exercises.grading import marking
-from aisearch.exercises.grading.marking import Conditions, mark_notebook
+from aisearch.exercises.grading.marking import Marking
 from aisearch.exercises.report import write_report
 
 ANSWERS = [entry[:2] for entry in RIGHT + WRONG + REPORTED]
@@ -56,7 +56,7 @@ def test_the_answers_get_the_verdicts_of_check():
         *(f"a{n} = (RIGHT + WRONG + REPORTED)[{n}][1]" for n in numbers),
     ]
     tasks = [replace(find(ANSWERS[n][0]), name=f"a{n}", variable=f"a{n}") for n in numbers]
-    marks = mark_notebook(cells, tasks, files, 7, Conditions(seconds=200)).marks
+    marks = Marking(cells, tasks, files, 7, seconds=200).run().marks
     reports = {f"a{n}": check(*ANSWERS[n], seed=7, draw=False) for n in numbers}
     assert {name: (mark.score, mark.mistake) for name, mark in marks.items()} == {
         name: (report.score, report.mistake or "") for name, report in reports.items()
@@ -79,6 +79,9 @@ HABITS = [
     ([BLANK, f"other = {RIGHT_ONE}\nprint(check(answer=other, name='{{0}}'))"], 1),
     ([f"name = input()\nimport google.colab\n{{0}} = {RIGHT_ONE}", CHECK], 1),
     ([f"{{0}} = {RIGHT_ONE}", BLANK, CHECK], 1),
+    ([f"{{0}} = {RIGHT_ONE}", "def {0}(x):\n    if x: raise NotImplementedError", CHECK], 1),
+    (["def {0}(x):\n    return 2 * x\n    raise NotImplementedError", CHECK, "{0} = ..."], 1),
+    ([BLANK, CHECK, f"{{0}} = {RIGHT_ONE}", "check('other_{0}', {0})", BLANK], 0),
     ([f"{{0}} = {RIGHT_ONE}", CHECK, f"{{0}} = {WRONG_ONE}"], 1),
     ([f"{{0}} = {RIGHT_ONE}", CHECK, f"{{0}} = {WRONG_ONE}", CHECK], 0),
     (["k = [2]\n{0} = lambda x: k[0] * x", CHECK, "k[0] = 3"], 1),
@@ -98,8 +101,7 @@ def test_any_mix_of_habits_earns_what_each_earns():
     cells += [cell.format(f"q{n}") for n, (own, _) in enumerate(habits) for cell in own]
     files = {"w/mine.py": f"twice = {RIGHT_ONE}".encode(), "w/data/factor.txt": b"2"}
     tasks = [doubling(f"q{n}") for n in range(len(habits))]
-    given = Conditions(handout=["from math import pi", "tau = 2 * pi"], folder="w")
-    outcome = mark_notebook(cells, tasks, files, 1, given)
+    outcome = Marking(cells, tasks, files, 1, ["from math import pi", "tau = 2 * pi"], "w").run()
     assert scores(outcome) == {f"q{n}": mark for n, (_, mark) in enumerate(habits)}
     assert {error.partition(":")[0] for error in outcome.errors.values()} == {
         "EOFError",
@@ -258,7 +260,7 @@ def test_a_teachers_judges_work_unchanged_and_stay_private(tmp_path, monkeypatch
     (tmp_path / "judges.py").write_text(JUDGES)
     monkeypatch.syspath_prepend(tmp_path)
     tasks = load_exercises(tmp_path)
-    marks = mark_notebook([ANSWERED], tasks, {"line_domain.py": DOMAIN.encode()}, 3).marks
+    marks = Marking([ANSWERED], tasks, {"line_domain.py": DOMAIN.encode()}, 3).run().marks
     del sys.modules["line_domain"]
     seen, crashed = marks.pop("pry").text, marks.pop("reused").text
     assert {name: mark.text for name, mark in marks.items() if mark.score < 1} == {}
@@ -294,7 +296,7 @@ def test_no_forgery_earns_a_mark_or_runs_outside(tmp_path):
     cells = [FORGER.format(str(tmp_path / "touched")), f"honest = {RIGHT_ONE}"]
     cells += [f"def q{n}(x):\n    {line}" for n, line in enumerate(FORGERIES)]
     tasks = [*(doubling(f"q{n}") for n in range(len(FORGERIES))), doubling("honest")]
-    found = scores(mark_notebook(cells, tasks, {}, 1))
+    found = scores(Marking(cells, tasks, {}, 1).run())
     assert found.pop("honest") == 1
     assert set(found.values()) == {0}
     assert not list(tmp_path.iterdir())
@@ -304,7 +306,7 @@ def test_a_loop_is_named_as_check_names_it_and_costs_nothing_else():
     shorter = "import aisearch.watching.guard as guard; guard.SECONDS = 0.3"
     loop = "def q0(x):\n    while True: x += 1"
     cells = [shorter, "from aisearch import check", loop, CHECK.format("q0"), f"q1 = {RIGHT_ONE}"]
-    marks = mark_notebook(cells, [doubling("q0"), doubling("q1")], {}, 1).marks
+    marks = Marking(cells, [doubling("q0"), doubling("q1")], {}, 1).run().marks
     assert (marks["q0"].mistake, marks["q1"].score) == ("endless loop", 1)
     assert "line 2, in q0: while True" in marks["q0"].text
 
@@ -324,7 +326,7 @@ def test_a_pause_longer_than_every_limit_costs_nothing():
 
     threading.Thread(target=resume).start()
     try:
-        outcome = mark_notebook([shorter, answer], [doubling("q")], {}, 1, Conditions(seconds=1))
+        outcome = Marking([shorter, answer], [doubling("q")], {}, 1, seconds=1).run()
     finally:
         done.set()
     assert scores(outcome) == {"q": 1}

@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from aisearch.exercises.grading.files import File, find_files
-from aisearch.exercises.grading.lessons import all_lessons, as_handed_out, lessons_of, set_lessons
+from aisearch.exercises.grading.lessons import all_lessons, lessons_of, set_lessons
 from aisearch.exercises.grading.students import find_students
 
 LESSONS = ["03_astar", "05_weighted_astar"]
@@ -227,7 +227,7 @@ LAYOUTS = [
     "{name}/{lesson}",
     "{name}/AI_2025_3_astar",
     "{name}/hw_12_345_astar",
-    "{name}.zip/work/{lesson}",
+    "{name}.zip/answers/{lesson}",
     "groupA/{name}",
     "groupB/{number}",
     "groupB/{name}/{lesson}",
@@ -322,7 +322,11 @@ def test_a_released_notebook_is_its_lesson_and_is_marked_out_of_what_it_was():
         if lesson.name in released:
             file = File(("Untitled.ipynb",), tuple(released[lesson.name]))
             assert lessons_of(file, known) == [lesson.name]
-            out_of.append(as_handed_out(lesson, [file]).points)
+            assert lesson.as_handed_out([file]).exercises == lesson.asked_in(file)
+            out_of.append(sum(exercise.points for exercise in lesson.asked_in(file)))
             today = File(("Untitled.ipynb",), tuple(lesson.cells))
             assert lessons_of(today, known) == [lesson.name]
+            pruned = File(today.parts, tuple(cell for cell in today.cells if "_bugs" not in cell))
+            assert lesson.asked_in(pruned) == lesson.exercises  # deleting an exercise gains nothing
+            assert lesson.as_handed_out([file, today, today]).exercises == lesson.exercises
     assert out_of == [11, 8, 9, 11, 10, 11, 15]

@@ -7,7 +7,7 @@ import zipfile
 import openpyxl
 import pytest
 
-from aisearch.exercises.grading.enrolment import identify
+from aisearch.exercises.grading.enrolment import identify, members
 from aisearch.exercises.grading.roster import Person, read_roster
 from aisearch.exercises.grading.students import Student
 from aisearch.exercises.grading.uploads import feedback_zip, filled_in
@@ -53,7 +53,7 @@ def roster(tmp_path):
     ],
 )
 def test_a_roster_in_any_form(roster, text):
-    assert roster(text).people == [Person("Lê Thị Hà", "11"), Person("An Nguyen", "12")]
+    assert list(roster(text).rows) == [Person("Lê Thị Hà", "11"), Person("An Nguyen", "12")]
 
 
 def test_a_roster_in_a_workbook(tmp_path):
@@ -61,7 +61,7 @@ def test_a_roster_in_a_workbook(tmp_path):
     for row in [("Name", "ID"), ("An", 20210001)]:
         book.active.append(row)
     book.save(tmp_path / "class.xlsx")
-    assert read_roster(tmp_path / "class.xlsx").people == [Person("An", "20210001")]
+    assert list(read_roster(tmp_path / "class.xlsx").rows) == [Person("An", "20210001")]
 
 
 @pytest.mark.parametrize(
@@ -98,10 +98,25 @@ def test_a_student_is_known_by_id_only_if_the_ids_are_of_one_series(
     assert [person and person.id for person in identify(handed_in, roster(text))] == expected
 
 
+def test_a_teams_work_is_each_members_and_its_number_nobodys(roster):
+    header = (
+        "ID,Vollständiger Name,Status,Gruppe,Bewertung,Bestwertung,Kann geändert werden,Zuletzt"
+    )
+    groups = {"An": "Team_A", "Bo": "B: the best", "Cy": "Team_A", "Di": "C"}
+    lines = [f"T{n},{who},-,{groups[who]},,30,Ja,-" for n, who in enumerate(groups, 1)]
+    worksheet = roster("\n".join([header, *lines]))
+    named = {"Team A": "2", "B the best": "1", "Renamed": "4"}  # as Moodle writes them in a zip
+    found = members([Student(*team, "moodle") for team in named.items()], worksheet)
+    assert [student.team and student.team.id for student in found] == ["2", "2", "1", None]
+    assert identify(found, worksheet) == [("An", "1"), ("Cy", "3"), ("Bo", "2"), None]
+    alone = [Student("An Nguyen", "12", "moodle")]
+    assert members(alone, roster(MOODLE)) == alone
+
+
 def test_namesakes_are_never_guessed(roster):
     with pytest.raises(ValueError, match=r"Is An An \(1\) or An \(2\)"):
         identify([Student("An", "77", "moodle")], roster("name,id\nAn,1\nAn,2"))
-    with pytest.raises(ValueError, match="could all be An"):
+    with pytest.raises(ValueError, match="could both be An"):
         identify([Student("An", n, "moodle") for n in ("77", "78")], roster("name,id\nAn,1"))
 
 
@@ -116,14 +131,14 @@ def test_namesakes_are_never_guessed(roster):
     ],
 )
 def test_only_the_grades_change_on_the_way_back(roster, text, title, column, expected):
-    table = filled_in(roster(text), {"11": 10}, 15, title)
+    table = filled_in(roster(text), {"11": 10 / 15}, 15, title)
     assert [row.pop(column) for row in table] == expected
     before = [row[:column] + row[column + 1 :] for row in csv.reader(io.StringIO(text))]
     assert [[cell.strip() for cell in row] for row in before] == table
 
 
 def test_moodle_can_place_each_page_of_the_zip():
-    with zipfile.ZipFile(io.BytesIO(feedback_zip({"16": "<p>Hà"}))) as archive:
+    with zipfile.ZipFile(io.BytesIO(feedback_zip({"16": "<p>Hà".encode()}))) as archive:
         (name,) = archive.namelist()
         assert archive.read(name).decode() == "<p>Hà"
     assert name.split("/")[0].split("_")[1:] == ["16", "assignsubmission", "file", ""]

@@ -12,6 +12,8 @@ from homeworks import astar_on_paper, edit
 from aisearch import astar, cost_to_go, ida_star, uniform_cost
 from aisearch.cli import main
 from aisearch.exercises import check, registry, score
+from aisearch.exercises.grading.files import File
+from aisearch.exercises.grading.roster import Person
 from aisearch.exercises.homework import release, tracing
 from aisearch.exercises.homework.folder import load_homework, run_exercises
 from aisearch.exercises.verdicts import judge_answer
@@ -129,19 +131,21 @@ def test_each_student_is_marked_on_the_graph_in_their_notebook(hw, issue):
         orders[notebook.metadata.aisearch.issued_to] = astar_on_paper(notebook)
     for key in orders:
         for other, order in orders.items():
-            assert (mark(homework.exercises_for(key)[0], order)[0] == 1) == (key == other)
-    assert mark(homework.exercises_for(None)[0], orders["1"]) == (0, "not marked")
+            assert (mark(homework.exercises_for(Person("", key))[0], order)[0] == 1) == (
+                key == other
+            )
+    assert mark(homework.exercises_for(Person("Bo", "77"))[0], orders["1"]) == (0, "not marked")
 
-    assert [
-        homework.recipient(*who)
-        for who in [("2", "Hà, Lê Thị"), ("3", "An Tran"), ("1", "Ha"), ("9", "halethi")]
-    ] == ["1", "3", "1", "1"]
-    for unknown in [("77", "An Tran"), ("77", "Bo")]:
-        with pytest.raises(LookupError):
-            homework.recipient(*unknown)
-    assert "Lê Thị Hà (1)" in homework.issue_note("2", {"aisearch": {"issued_to": "1"}})
+    known = {"Hà, Lê Thị": "2", "An Tran": "3", "Ha": "1", "halethi": "9"}
+    assert [homework.recipient(Person(*who)) for who in known.items()] == ["1", "3", "1", "1"]
+
+    def remarks(name, number, metadata=None):
+        return " ".join(homework.remarks(Person(name, number), File((), metadata=metadata)))
+
+    assert "not marked" in remarks("An Tran", "77") and "not marked" in remarks("Bo", "77")
+    assert "Lê Thị Hà (1)" in remarks("An Tran", "2", {"aisearch": {"issued_to": "1"}})
     for metadata in [{"aisearch": {"issued_to": "2"}}, {"aisearch": {"issued_to": []}}, {}, 5]:
-        assert homework.issue_note("2", metadata) == ""
+        assert remarks("An Tran", "2", metadata) == ""
 
 
 def test_releasing_again_changes_no_question(hw, issue):
@@ -183,7 +187,7 @@ def test_a_trace_on_the_teachers_own_problem(hw, issue):
     edit(hw / "exercises.py", "homework = ", "from aisearch import examples\nhomework = ")
     issue("name,id\nAn,1")
     assert "Neamt→Iasi\xa087" in (hw / "handout/An_1/homework.ipynb").read_text(encoding="utf-8")
-    trace = load_homework(hw).exercises_for("1")[0]
+    trace = load_homework(hw).exercises_for(Person("An", "1"))[0]
     assert mark(trace, "Arad, Sibiu, Rimnicu Vilcea, Fagaras, Pitesti, Bucharest") == (1, None)
     assert mark(trace, "Arad, Sibiu, Fagaras, Bucharest")[0] < 1
 

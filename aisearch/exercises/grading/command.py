@@ -3,6 +3,9 @@
 import argparse
 from pathlib import Path
 
+SCHEMES = ("moodle", "canvas", "blackboard", "folders", "groups")
+RANGES = {"time_limit": (1, 3600), "memory": (0.5, 1024), "jobs": (1, 256), "seed": (0, 2**63)}
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.description = (
@@ -15,37 +18,23 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--lesson", action="append", help="grade only this lesson, such as 03; may be repeated")
     add("--exercises", type=Path, metavar="FOLDER", help="a folder of your own exercises")
     add("--homework", type=Path, metavar="FOLDER", help="a homework that you have released")
-    add(
-        "--roster",
-        type=Path,
-        metavar="FILE",
-        help="the class's names and ids; or Moodle's worksheet or Canvas's gradebook, to fill in",
-    )
+    add("--roster", type=Path, help="names and ids, Moodle's worksheet or Canvas's gradebook")
     add("--column", metavar="TITLE", help="the assignment to fill in Canvas's gradebook")
-    add(
-        "--names",
-        choices=["moodle", "canvas", "blackboard", "folders", "groups"],
-        help="how the files are named, where the command cannot tell",
-    )
+    add("--names", choices=SCHEMES, help="how the files are named, where the command cannot tell")
     add("--seed", type=int, help="repeat an earlier run's instances; default: fresh ones")
     add("-j", "--jobs", type=int, help="notebooks at a time; default: what cores and memory allow")
-    add(
-        "--time-limit",
-        type=float,
-        default=20,
-        metavar="SECONDS",
-        help="for one statement, and twice this for one check; default: 20",
-    )
+    add("--time-limit", type=float, default=20, help="seconds for one statement; default: 20")
     add("--memory", type=float, default=2, metavar="GB", help="for one notebook; default: 2")
-    add(
-        "--no-sandbox",
-        action="store_true",
-        help="run students' code unconfined, with all your rights; the limits still hold",
-    )
+    add("--no-sandbox", action="store_true", help="let students' code run with all your rights")
 
 
-def run(arguments: argparse.Namespace) -> int:
+def run(options: argparse.Namespace) -> int:
     """Grade the class. The status is 1 if the grader itself failed on some notebook."""
     from aisearch.exercises.grading.running import grade
 
-    return grade(arguments)
+    for option, (least, most) in RANGES.items():
+        if (value := getattr(options, option)) is not None and not least <= value <= most:
+            raise ValueError(f"--{option.replace('_', '-')} must be from {least} to {most}.")
+    if options.homework and (options.lesson or options.exercises):
+        raise ValueError("A homework says itself what counts: leave out --lesson and --exercises.")
+    return grade(options)

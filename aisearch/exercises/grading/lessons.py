@@ -3,12 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import aisearch.notebooks
 from aisearch.exercises import Exercise, exercises
 from aisearch.exercises.grading.files import File, read_notebook
+from aisearch.exercises.grading.roster import Person
 
 HANDOUTS = Path(aisearch.notebooks.__file__).parent
 CHECK = re.compile(r"""\bcheck\(\s*["']([\w-]+)["']""")
@@ -18,17 +19,28 @@ CHECK = re.compile(r"""\bcheck\(\s*["']([\w-]+)["']""")
 class Lesson:
     name: str
     exercises: Sequence[Exercise]
-    cells: Sequence[str]  # as handed out; none for a teacher's own lesson
+    cells: Sequence[str] = ()  # as handed out
+    files: dict[str, bytes] = field(default_factory=dict)  # handed out beside them
 
-    @property
-    def points(self) -> float:
-        return sum(exercise.points for exercise in self.exercises)
+    def exercises_for(self, who: Person) -> Sequence[Exercise]:
+        return self.exercises
 
     def named_in(self, file: File) -> list[Exercise]:
         """The exercises whose check or answer the notebook mentions."""
         code = "\n".join(file.cells or ())
         checked, words = set(CHECK.findall(code)), set(re.findall(r"\w+", code))
         return [each for each in self.exercises if each.name in checked or each.variable in words]
+
+    def asked_in(self, file: File) -> list[Exercise]:
+        """An earlier edition begins with other imports, and lacks the exercises that came later."""
+        named, is_current = self.named_in(file), set(self.cells[:1]) & set(file.cells or ())
+        return [each for each in self.exercises if is_current or each.since == 1 or each in named]
+
+    def as_handed_out(self, notebooks: Sequence[File]) -> "Lesson":
+        """An exercise of a later edition counts only if most of the class's notebooks have it."""
+        asked = Counter(exercise for file in notebooks for exercise in self.asked_in(file))
+        kept = [x for x in self.exercises if not notebooks or 2 * asked[x] > len(notebooks)]
+        return replace(self, exercises=kept)
 
 
 def all_lessons() -> list[Lesson]:
@@ -58,10 +70,3 @@ def set_lessons(handed_in: Sequence[Collection[str]]) -> list[str]:
         tally = ", ".join(f"{count} handed in {name}" for name, count in votes.most_common())
         raise ValueError(f"Say with --lesson what was set: {tally or 'no notebook is a lesson'}.")
     return chosen
-
-
-def as_handed_out(lesson: Lesson, notebooks: Sequence[File]) -> Lesson:
-    """An exercise of a later edition counts only if most of the class's notebooks have it."""
-    having = Counter(exercise for file in notebooks for exercise in lesson.named_in(file))
-    kept = [x for x in lesson.exercises if x.since == 1 or 2 * having[x] > len(notebooks)]
-    return replace(lesson, exercises=kept)

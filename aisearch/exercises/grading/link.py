@@ -2,13 +2,16 @@
 
 import builtins
 import json
+import operator
 import sys
 import threading
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from types import SimpleNamespace
 from typing import IO, Any
 
+from aisearch.exercises import host
 from aisearch.exercises.grading.values import OPERATIONS, End, Remote, is_library
 from aisearch.watching.guard import Runaway, excuse, own_lines, restart_clock
 
@@ -32,7 +35,8 @@ class Link(End):
         super().__init__(is_judge, shared)
         self.source, self.sink = source, sink
         self.broken: Broken | None = None
-        self.checking = False
+        self.call = partial(self.ask, "call")
+        self.listening = False
         self.unanswered = 0
         self.printed = ""  # by the answer, since its last message
         self._calls = 0
@@ -68,13 +72,19 @@ class Link(End):
             self.sink.write(json.dumps([printed, *message]).encode() + b"\n")
             self.sink.flush()
 
-    def switch(self) -> None:
-        """Tell the answer's end that a check begins, or that it is over."""
-        self.checking = not self.checking
+    @contextmanager
+    def check(self) -> Iterator[None]:
+        """Tell the answer's end when a check begins, and when it is over."""
+        self.send("return", None, [])
+        host.runner = self.call
+        try:
+            yield
+        finally:
+            host.runner = operator.call
         self.send("return", None, [])
 
     def listen(self) -> None:
-        """Serve the judge until it switches."""
+        """Serve the judge until a check begins or ends."""
         excuse(True)
         with self._turn:
             self._serve()
@@ -83,10 +93,11 @@ class Link(End):
         """Do what the other end asks, until it sends a reply."""
         while self.broken is None:
             with self._distrust():
-                printed, *message = json.loads(
-                    self.source.readline(MAX_MESSAGE if self.is_judge else -1)
-                )
-                if printed and self.checking:
+                self.listening = True
+                line = self.source.readline(MAX_MESSAGE if self.is_judge else -1)
+                self.listening = False
+                printed, *message = json.loads(line)
+                if printed and host.runner is self.call:  # a check keeps what is printed
                     sys.stdout.write(printed)
                 match message:
                     case ["ask", *request]:
@@ -107,10 +118,7 @@ class Link(End):
             raise self.broken from error
 
     def _request(self, operation: str, arguments: tuple, options: dict) -> list[Any]:
-        request = (
-            self._each(arguments),
-            dict(zip(options, self._each(options.values()), strict=True)),
-        )
+        request = self._each(arguments), {name: self.encode(x) for name, x in options.items()}
         excuse(True)
         try:
             with self._turn:

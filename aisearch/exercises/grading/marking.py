@@ -1,19 +1,15 @@
 """Marks one notebook. The judges, the seed and the marks stay here, outside its process."""
 
-import operator
 import posixpath
 import re
 import sys
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
-from aisearch.exercises import host
-from aisearch.exercises.grading.link import Broken, Link
-from aisearch.exercises.grading.sandbox import Unconfined
+from aisearch.exercises.grading.link import Broken
 from aisearch.exercises.grading.supervising import TOO_LARGE, Supervisor
 from aisearch.exercises.grading.values import is_library
 from aisearch.exercises.grading.worker import Notebook, move_in
@@ -26,29 +22,21 @@ from aisearch.watching.guard import Runaway, guarded
 START_SECONDS = 60
 TOTAL_LIMITS = 30  # a whole notebook gets the time of this many statements
 MAX_CHECKS = 10  # of one exercise, or a notebook could feel its way to the hidden instances
-MAX_LINE = 200  # characters of a mistake's name or a cell's error
-MAX_TEXT = 8_000
-MAX_PICTURE = 400_000
-PICTURE = re.compile(r"data:image/(?:png|svg\+xml);base64,[A-Za-z0-9+/=]+")
+MAX_LINE, MAX_TEXT = 200, 8_000  # characters of a mistake's name or a cell's error; of a report
+PICTURE = re.compile(r'(data:image/(?:png|svg\+xml);base64,[A-Za-z0-9+/=]{1,400000})["\']')
 UNFINISHED = "the check could not finish"
 
 
-@dataclass(frozen=True)
-class Conditions:
-    sandbox: Unconfined = field(default_factory=Unconfined)
-    seconds: float = 20  # for one statement, and twice this for one check
-    memory: int = 2 * 10**9
-    handout: Sequence[str] = ()  # the lesson's code cells
-    folder: str = ""  # where the notebook lies among its files
-
-
-@dataclass(frozen=True)
-class Mark:
+class Mark(NamedTuple):
     score: float = 0.0  # from 0 to 1
     mistake: str = ""
     text: str = ""
-    pictures: tuple[str, ...] = ()  # data URLs
+    pictures: Sequence[str] = ()  # data URLs
     judge_line: str = ""  # where a teacher's judge stumbled over the answer
+    note: str = ""  # why the student may have seen another mark
+
+
+UNREACHED = Mark(0, "not graded", "It was not reached.")
 
 
 @dataclass
@@ -56,174 +44,133 @@ class Outcome:
     marks: dict[str, Mark] = field(default_factory=dict)
     errors: dict[int, str] = field(default_factory=dict)  # by the number of the code cell
     notes: list[str] = field(default_factory=list)
-    started: bool = True
-
-
-def mark_notebook(
-    cells: Sequence[str],
-    exercises: Sequence[Exercise],
-    files: dict[str, bytes],
-    seed: int,
-    conditions: Conditions | None = None,
-) -> Outcome:
-    """Run the cells beside `files`, and judge their answers. By default there is no sandbox."""
-    with closing(_Marking(cells, exercises, files, seed, conditions or Conditions())) as marking:
-        try:
-            marking.run_all()
-        except _GivenUp as reason:
-            marking.notes.append(f"It was not graded to the end: {reason}")
-    return marking.outcome()
-
-
-class _GivenUp(Exception):
-    pass
+    started: bool = False
 
 
 @dataclass
-class _Marking:
+class Marking:
+    """A notebook's code cells, to be run beside `files` and judged."""
+
     cells: Sequence[str]
     exercises: Sequence[Exercise]
     files: dict[str, bytes]
     seed: int
-    conditions: Conditions
+    handout: Sequence[str] = ()  # the lesson's code cells
+    folder: str = ""  # where the notebook lies among its files
+    sandbox: Sequence[str] = ()  # the command to start Python under
+    seconds: float = 20  # for one statement, and twice this for one check
+    memory: int = 2 * 10**9
 
-    def __post_init__(self) -> None:
-        self.notebook: Any = None
-        self.spent = 0.0
-        self.cell_of: list[int] = []
+    def run(self) -> Outcome:
+        self.outcome = Outcome({exercise.name: UNREACHED for exercise in self.exercises})
+        self.spent = 0.0  # by earlier workers
         self.history: list[int] = []  # the statements that have run
-        self.errors: dict[int, str] = {}
-        self.mistakes: dict[str, Mistake | None] = {}
-        self.stopped: dict[str, bool] = {}  # did the exercise's latest answer have to be stopped?
+        self.errors: dict[int, str] = {}  # by statement
         self.checks: Counter[str] = Counter()
-        self.notes: list[str] = []
-
-    def run_all(self) -> None:
-        self._start()
-        waiting = list(range(len(self.cell_of)))
-        # Statements that stand above what they use get another go, while that helps.
-        while len(again := [n for n in waiting if self._run(n)]) < len(waiting):
-            waiting = again
-        for exercise in self.exercises:
-            if self._score(exercise.name) < 1:
-                self._judge_variable(exercise)
-
-    def outcome(self) -> Outcome:
-        outcome = Outcome(notes=self.notes, started=self.notebook is not None)
-        for number, error in sorted(self.errors.items()):
+        try:
+            self._start()
+            waiting = list(range(len(self.cell_of)))
+            # Statements that stand above what they use get another go, while that helps.
+            while len(again := [n for n in waiting if self._run(n)]) < len(waiting):
+                waiting = again
+            for exercise in self.exercises:
+                self._mark_variable(exercise)
+        except ChildProcessError as reason:
+            self.outcome.notes.append(f"It was not graded to the end: {reason}")
+        finally:
+            self.supervisor.close()
+        for number, error in self.errors.items():
             if error and not error.startswith("NotImplementedError"):
-                outcome.errors.setdefault(self.cell_of[number], error[:MAX_LINE])
-        for exercise in self.exercises:
-            mistake = self.mistakes.get(exercise.name, Mistake("not graded", "It was not reached."))
-            outcome.marks[exercise.name] = _mark(exercise, mistake)
-            if mistake and mistake.judge_line:
-                outcome.notes.append(f"{exercise.name}: the judge failed at {mistake.judge_line}.")
-            if mistake and mistake.name == UNFINISHED:
-                outcome.notes.append(f"{exercise.name}: {UNFINISHED}. {mistake.advice}")
-        return outcome
-
-    def close(self) -> None:
-        self.supervisor.close()
+                self.outcome.errors.setdefault(self.cell_of[number], error[:MAX_LINE])
+        return self.outcome
 
     def _start(self) -> None:
-        given = self.conditions
-        shared = _shared_modules(self.files, given.folder)
-        self.supervisor = Supervisor(given.sandbox, shared, given.memory)
+        """Start a worker, and take it through what the one before had run."""
+        shared = _shared_modules(self.files, self.folder)
+        self.supervisor: Supervisor = Supervisor(self.sandbox, shared, self.memory)
         self.supervisor.allow(START_SECONDS)
-        call = partial(self.supervisor.link.ask, "call")
-        variables = {exercise.name: exercise.variable for exercise in self.exercises}
-        memory = given.memory if given.sandbox.confined else None
+        self.link = self.supervisor.link
+        variables = [exercise.variable for exercise in self.exercises]
         try:
-            self.notebook = call(Notebook, self.cells, given.handout, variables)
-            self.cell_of = self.notebook.cell_numbers()  # no code of the student's has run yet
-            call(move_in, self.files, given.folder, memory)
+            self.notebook = self.link.call(Notebook, self.cells, self.handout, variables)
+            self.cell_of: list[int] = self.notebook.cells  # no code of the student's has run yet
+            self.outcome.started = True
+            self.link.call(move_in, self.files, self.folder, self.memory if self.sandbox else None)
             for number in self.history:
-                self.supervisor.allow(given.seconds)
+                self.supervisor.allow(self.seconds)
                 self.notebook.run(number)
         except (Broken, Exception):
-            raise _GivenUp(f"it could not be started. {self.supervisor.reason}") from None
+            raise ChildProcessError(f"it could not be started. {self.supervisor.reason}") from None
 
-    def _begin(self, seconds: float) -> Link:
-        """Begin a step. If the last one cost us the worker, a new one runs the others again."""
-        link = self.supervisor.link
-        if self.spent + self.supervisor.spent > TOTAL_LIMITS * self.conditions.seconds:
-            raise _GivenUp("it took too long in all.")
-        if link.broken or link.unanswered:
-            self.close()
+    def _ask(self, method: str, *arguments: Any) -> Any:
+        """The notebook's reply, or None. If the last step ended the worker, another takes over."""
+        if self.spent + self.supervisor.spent > TOTAL_LIMITS * self.seconds:
+            raise ChildProcessError("it took too long in all.")
+        if self.link.broken or self.link.unanswered:
+            self.supervisor.close()
             self.spent += self.supervisor.spent + 1
             self._start()
-        self.supervisor.allow(seconds)
-        return self.supervisor.link
-
-    def _ask(self, method: str, argument: Any) -> Any:
+        self.supervisor.allow(self.seconds)
         try:
-            return getattr(self.notebook, method)(argument)
+            return getattr(self.notebook, method)(*arguments)
         except KeyboardInterrupt:
             raise
         except BaseException:  # the worker has gone, or its own code has been tampered with
-            self.supervisor.link.broken = Broken()
-            return None
+            self.link.broken = Broken()
 
     def _run(self, number: int) -> bool:
         """Run a statement, and judge what it hands to `check`. Did it meet an unknown name?"""
-        self._begin(self.conditions.seconds)
         handed: list[str] = []
         match self._ask("run", number):
             case _ if self.supervisor.is_too_large():  # or a later statement would get the blame
-                error, self.supervisor.link.broken = TOO_LARGE, Broken()
+                error, self.link.broken = TOO_LARGE, Broken()
             case (str(error), list(handed)):
                 self.history.append(number)
             case _:
                 error = self.supervisor.reason
         self.errors[number] = error
-        for exercise in self.exercises:
-            if exercise.name in handed:
-                self.checks[exercise.name] += 1
-                if self.checks[exercise.name] <= MAX_CHECKS:
-                    self.mistakes[exercise.name] = self._judge(exercise)
-                elif self.checks[exercise.name] == MAX_CHECKS + 1:
-                    self.notes.append(f"{exercise.name}: only {MAX_CHECKS} checks were judged.")
+        for exercise in (each for each in self.exercises if each.name in handed):
+            self.checks[name := exercise.name] += 1
+            if self.checks[name] > MAX_CHECKS:
+                self.outcome.notes.append(f"{name}: only {MAX_CHECKS} checks were judged.")
+            elif not (mistake := self._judge(exercise)) or mistake.name != UNATTEMPTED:
+                self.outcome.marks[name] = _mark(exercise, mistake)
         return error.startswith("NameError")
 
-    def _judge_variable(self, exercise: Exercise) -> None:
+    def _mark_variable(self, exercise: Exercise) -> None:
         """The named variable, as the last cell leaves it, counts if it does better."""
-        name = exercise.name
-        self._begin(self.conditions.seconds)
-        state = self._ask("last_value", name)
-        if state == "missing":
-            advice = f"Nothing called {exercise.variable} was defined when the notebook was run."
-            self.mistakes.setdefault(name, Mistake("answer not defined", advice))
-        elif state == "another exercise's":
-            self.mistakes.setdefault(name, Mistake(UNATTEMPTED))
-        elif state == "new" or (state == "same" and not self.stopped.get(name)):
-            mistake, checked = self._judge(exercise), name in self.mistakes
-            if not checked or (mistake.score if mistake else 1) > self._score(name):
-                self.mistakes[name] = mistake
-                if checked:
-                    self.notes.append(f"{name}: {exercise.variable} does better than its check.")
+        name, variable = exercise.name, exercise.variable
+        if (checked := self.outcome.marks[name]).score == 1:
+            return
+        mistake = self._judge(exercise, variable)
+        if mistake and mistake.name == UNATTEMPTED:  # a blank may be left below the answer
+            mistake = self._judge(exercise, variable, 1)
+        is_better = mistake is None or mistake.score > checked.score
+        if is_better or checked is UNREACHED:
+            self.outcome.marks[name] = _mark(exercise, mistake)
+        if is_better and self.checks[name]:
+            self.outcome.notes.append(f"{name}: {variable} does better than its check.")
 
-    def _score(self, name: str) -> float:
-        mistake = self.mistakes.get(name, Mistake(UNATTEMPTED))
-        return mistake.score if mistake else 1
+    def _judge(self, exercise: Exercise, variable: str = "", age: int = 0) -> Mistake | None:
+        """The verdict on what was last handed to `check`, or on the variable `age` values ago."""
 
-    def _judge(self, exercise: Exercise) -> Mistake | None:
         def judge(answer: Any, rng: Any) -> None:
             try:
                 exercise.judge(answer, rng)
             except Broken as broken:  # from here on, it is as if `check` had stopped the answer
                 raise broken.runaway or Runaway(UNFINISHED, self.supervisor.reason) from None
 
-        link = self._begin(2 * self.conditions.seconds)
-        link.switch()
-        answer, host.runner = self._ask("answer", exercise.name), partial(link.ask, "call")
-        try:
-            judged = replace(exercise, judge=judge)
-            mistake = None if link.broken else judge_answer(judged, answer, self.seed)
-        finally:
-            host.runner = operator.call
-        link.switch()
-        self.stopped[exercise.name] = link.broken is not None
-        return mistake or (Mistake(UNFINISHED, self.supervisor.reason) if link.broken else None)
+        match self._ask("answer", exercise.name, variable, age):
+            case []:
+                advice = f"Nothing called {variable} was defined when the notebook was run."
+                return Mistake(UNATTEMPTED if age else "answer not defined", advice)
+            case [answer]:
+                self.supervisor.allow(2 * self.seconds)
+                with self.link.check():
+                    mistake = judge_answer(replace(exercise, judge=judge), answer, self.seed)
+                if mistake or not self.link.broken:
+                    return mistake
+        return Mistake(UNFINISHED, self.supervisor.reason)
 
 
 def _shared_modules(files: dict[str, bytes], folder: str) -> list[str]:
@@ -245,7 +192,8 @@ def _mark(exercise: Exercise, mistake: Mistake | None) -> Mark:
         report = guarded(partial(write_report, exercise, mistake, draw=True))
     except (Exception, Broken):  # the instance may be the student's, and past drawing
         report = write_report(exercise, mistake, draw=False)
-    details = report.text.partition("\n")[2]  # the page has its own headline
-    pictures = tuple(url for url in PICTURE.findall(report._repr_html_()) if len(url) < MAX_PICTURE)
-    name = mistake.name[:MAX_LINE]
-    return Mark(report.score, name, details[:MAX_TEXT], pictures, mistake.judge_line)
+    details = report.text.partition("\n")[2][:MAX_TEXT]  # the page has its own headline
+    pictures = PICTURE.findall(report._repr_html_())
+    note = f"{UNFINISHED}. {mistake.advice}" if mistake.name == UNFINISHED else ""
+    note = f"the judge failed at {mistake.judge_line}." if mistake.judge_line else note
+    return Mark(report.score, mistake.name[:MAX_LINE], details, pictures, mistake.judge_line, note)

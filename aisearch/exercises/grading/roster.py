@@ -4,9 +4,8 @@ import csv
 import io
 import re
 import unicodedata
-from collections import Counter
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from aisearch.domains.readers.files import FileError, reading
 from aisearch.domains.readers.rows import sheet_rows
@@ -22,21 +21,15 @@ UNKNOWN = (
 )
 
 
-@dataclass(frozen=True)
-class Person:
+class Person(NamedTuple):
     name: str
     id: str
 
 
-@dataclass
-class Roster:
+class Roster(NamedTuple):
     system: str  # "moodle", "canvas", or "" for a plain list
     table: list[list[str]]  # from the header on
-    rows: dict[Person, int]
-
-    @property
-    def people(self) -> list[Person]:
-        return list(self.rows)
+    rows: dict[Person, int]  # each student's place in the table
 
 
 def read_roster(path: Path | str) -> Roster:
@@ -46,20 +39,17 @@ def read_roster(path: Path | str) -> Roster:
         width = max(map(len, table), default=0)
         table = [row + [""] * (width - len(row)) for row in table]
         start = next((n for n, row in enumerate(table) if _plain_columns(row)), 0)
-        table = table[start:]
-        system, entries = _entries(table)
-        people = [
-            Person(_tidy(name), _tidy(id_).removesuffix(".0")) for name, id_ in entries.values()
-        ]
-        if not people:
+        system, entries = _entries(table[start:])
+        if not entries:
             raise FileError("the roster lists nobody.")
-        counts = Counter(person.id for person in people)
-        for person in people:
-            if not person.name or not person.id:
+        people: dict[str, Person] = {}
+        for name, number in entries.values():
+            person = Person(_tidy(name), _tidy(number).removesuffix(".0"))
+            if not all(person):
                 raise FileError(f"{person.name or person.id or 'a row'} needs a name and an id.")
-            if counts[person.id] > 1:
+            if people.setdefault(person.id, person) is not person:
                 raise FileError(f"the id {person.id} is there twice.")
-        return Roster(system, table, dict(zip(people, entries, strict=True)))
+        return Roster(system, table[start:], dict(zip(people.values(), entries, strict=True)))
 
 
 def squashed(text: str) -> str:

@@ -27,6 +27,7 @@ class Student:
     system: str = ""  # the one that named the files
     late: bool = False
     files: dict[str, File] = field(default_factory=dict)  # by the paths that the student gave them
+    team: "Student | None" = None  # whose files these are, in Moodle
 
 
 class Claim(NamedTuple):

@@ -1,6 +1,5 @@
 """The program in the sandbox. It runs a notebook's statements when told to, and knows no marks."""
 
-import ast
 import asyncio
 import inspect
 import os
@@ -11,13 +10,13 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
+import psutil
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
 from aisearch.exercises import checking
 from aisearch.exercises.grading.link import Link
-from aisearch.exercises.grading.statements import Statement, is_placeholder, statements
-from aisearch.exercises.host import is_blank
+from aisearch.exercises.grading.statements import statements
 from aisearch.exercises.mistake import MOST_PRINTED
 from aisearch.watching.guard import Runaway, guarded
 
@@ -27,60 +26,49 @@ MAX_TASKS = 4096  # older kernels count all the teacher's threads against this
 class Notebook:
     """A student's cells in IPython, where nothing is shown and `check` only keeps its answer."""
 
-    def __init__(self, cells: Sequence[str], handout: Sequence[str], variables: dict[str, str]):
+    def __init__(self, cells: Sequence[str], handout: Sequence[str], variables: list[str]) -> None:
         shell: Any = InteractiveShell.instance(config=Config(HistoryManager={"enabled": False}))
         shell.display_formatter.format = lambda *_, **__: ({}, {})
         shell.enable_gui = shell.ask_exit = lambda *_: None
-        self.shell, self.names, self.variables = shell, shell.user_ns, variables
-        self.steps: list[Statement] = statements(shell, cells, handout, set(variables.values()))
-        self.handed: dict[str, Any] = {}
-        self.checked: set[str] = set()
-        self.news: list[str] = []
+        self.names = shell.user_ns
+        self.steps = statements(shell, cells, handout, set(variables))
+        self.cells = [step.cell for step in self.steps]
+        self.values: dict[str, list[Any]] = {name: [] for name in variables}  # the latest first
+        self.handed: list[tuple[str, Any]] = []  # each check's exercise and answer
         self.real_check, checking.check = checking.check, self.check
 
     def check(self, name: str, answer: Any, *arguments: Any, **options: Any) -> Any:
-        self.checked.add(name)
-        if not is_blank(answer) and not _is_unwritten(answer):
-            self.handed[name] = answer
-            self.news.append(name)
+        self.handed.append((name, answer))
         report: Any = _Unseen(partial(self.real_check, name, answer, *arguments, **options))
         checking.latest[name] = report  # for `score`
         return report
 
-    def cell_numbers(self) -> list[int]:
-        return [step.cell for step in self.steps]
-
     def run(self, number: int) -> tuple[str, list[str]]:
         """The statement's error or nothing, and the exercises that it handed to `check`."""
-        step, self.news, failure = self.steps[number], [], ""
-        # A blank that was left behind must not undo an answer that has yet to be checked.
-        if step.blank in self.names and not self._was_handed(self.names[step.blank]):
-            return "", []
+        code, before, failure = self.steps[number].code, len(self.handed), ""
         try:
-            if step.error:
-                raise step.error
-            if inspect.iscoroutine(waiting := eval(step.code, self.names)):
+            if isinstance(code, Exception):
+                raise code
+            if inspect.iscoroutine(waiting := eval(code, self.names)):
                 asyncio.run(waiting)
         except BaseException as error:
             failure = f"{type(error).__name__}: {error}"
-        return failure, self.news
+        for variable, values in self.values.items():
+            if variable in self.names and not (values and values[0] is self.names[variable]):
+                values[:] = self.names[variable], *values[:1]
+        return failure, [name for name, _ in self.handed[before:]]
 
-    def last_value(self, name: str) -> str:
-        """Make the exercise's variable its answer, and say how that stands to the earlier ones."""
-        if self.variables[name] not in self.names:
-            return "missing"
-        value = self.names[self.variables[name]]
-        same = name in self.handed and value is self.handed[name]
-        if not same and callable(value) and name in self.checked and self._was_handed(value):
-            return "another exercise's"  # as when two lessons in one notebook share a name
-        self.handed[name] = value
-        return "same" if same else "new"
+    def answer(self, name: str, variable: str, age: int) -> list[Any]:
+        """What `check` was last handed, or else a value of the variable: in a list, if any."""
+        if not variable:
+            return [dict(self.handed)[name]]
+        values = self.values[variable][age : age + 1]
+        return [... if self._is_anothers(value, name) else value for value in values]
 
-    def answer(self, name: str) -> Any:
-        return self.handed[name]
-
-    def _was_handed(self, value: Any) -> bool:
-        return any(value is answer for answer in self.handed.values())
+    def _is_anothers(self, value: Any, name: str) -> bool:
+        """Two lessons in one notebook may have one name for their answers."""
+        own = {exercise for exercise, answer in self.handed if answer is value}
+        return callable(value) and name in dict(self.handed) and bool(own) and name not in own
 
 
 class _Unseen:
@@ -96,22 +84,12 @@ class _Unseen:
         return bool(self._report())
 
 
-def _is_unwritten(answer: Any) -> bool:
-    try:
-        return is_placeholder(ast.parse(inspect.getsource(answer)).body[0])
-    except (OSError, TypeError, SyntaxError):
-        return False
-
-
 def move_in(files: dict[str, bytes], folder: str, memory: int | None) -> None:
-    """Set the limits, unpack the student's files, and go to the notebook's folder."""
-    if memory is not None and sys.platform == "linux":
-        import resource
-
-        limits = {resource.RLIMIT_DATA: memory, resource.RLIMIT_NPROC: MAX_TASKS}
-        for kind, limit in {**limits, resource.RLIMIT_CORE: 0}.items():
-            with suppress(ValueError):  # the teacher's own limit is lower still
-                resource.setrlimit(kind, (limit, limit))
+    """Set the sandbox's limits, unpack the student's files, and go to the notebook's folder."""
+    limits = {"DATA": memory, "NPROC": MAX_TASKS, "CORE": 0} if memory else {}
+    for name, limit in limits.items():
+        with suppress(psutil.AccessDenied):  # the teacher's own limit is lower still
+            psutil.Process().rlimit(getattr(psutil, f"RLIMIT_{name}"), (limit, limit))
     home = Path.cwd().resolve()
     (home / folder).mkdir(parents=True, exist_ok=True)
     for name, content in files.items():

@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -33,7 +34,7 @@ class Homework:
         self.tracings: dict[str, Tracings] = {}
         self._secret = (self.folder / SECRET).read_text(encoding="utf-8").strip()
         self.files = {name: (self.folder / name).read_bytes() for name in hand_out}
-        self._practice: list[Callable[[], str]] = []  # the lines of the students' exercises.py
+        self._practice: list[Callable[[], str]] = []  # the calls in the students' exercises.py
         for name in self.files:
             if Path(name).name != name or name.lower() in (NOTEBOOK, EXERCISES, SECRET, ISSUED):
                 raise ValueError(f"{name} cannot be handed out.")
@@ -43,35 +44,29 @@ class Homework:
     ) -> None:
         """Trace a search by hand: on a fresh graph, on a problem, or on `on(rng)`."""
         asked = Tracings(search, on, options.pop("weight", 2), f"{self._secret} {name}")
-        form = questions.by_hand(name, search, (), **options)
-        self._count(replace(form, judge=lambda *a: asked.model.judge(*a), form_only=False))
-        self._practice.append(
-            lambda: _call("by_hand", name, search, sorted(asked.model.graph.states), **options)
-        )
+        form = partial(questions.by_hand, name, search, **options)
+        blank = form(states=())
+        self._count(replace(blank, judge=lambda *a: asked.model.judge(*a), form_only=False))
+        self._practice.append(lambda: _source(form, str(sorted(asked.model.graph.states))))
         self.tracings[name] = asked
 
     def search(
         self, name: str, search: str, public: Problems, hidden: Problems | Maker, **options: Any
     ) -> None:
         """Write a search, a function of `(problem, h)` as in the lessons."""
-        line = _call("write_search", name, search, self._public(public), **options)
-        self.rehearsals.append(questions.write_search(name, search, public, **options))
-        self._count(questions.write_search(name, search, self._hidden(hidden, 3), **options))
-        self._practice.append(lambda: line)
+        self._ask(partial(questions.write_search, name, search, **options), public, hidden, 3)
 
     def heuristic(
         self, name: str, public: Problems, hidden: Problems | Maker, **options: Any
     ) -> None:
         """Design `h(state, problem)`. It takes `percent`, `sees` and `exact`."""
-        line = _call("design_heuristic", name, self._public(public), **options)
-        self.rehearsals.append(questions.design_heuristic(name, public, **options))
-        self._count(questions.design_heuristic(name, self._hidden(hidden, 8), **options))
-        self._practice.append(lambda: line)
+        self._ask(partial(questions.design_heuristic, name, **options), public, hidden, 8)
 
     def include(self, name: str, **options: Any) -> None:
         """Count an exercise of the course."""
-        self._count(questions.from_course(name, **options))
-        self._practice.append(lambda: _call("from_course", name, **options))
+        question = partial(questions.from_course, name, **options)
+        self._count(question())
+        self._practice.append(partial(_source, question))
 
     def exercise(self, name: str, **options: Any) -> Callable[[Judge], None]:
         """Count an exercise with a judge of your own. Students have no check for it."""
@@ -87,57 +82,47 @@ class Homework:
             '"""The checks of this homework. Your marks come from other instances."""\n',
             *(f"import {module}" for module in self._modules()),
             "from aisearch.exercises.homework import questions\n",
-            *(line() for line in self._practice),
+            *(call() for call in self._practice),
         ]
         return "\n".join(lines) + "\n"
+
+    def _ask(self, question: partial, public: Problems, hidden: Problems | Maker, n: int) -> None:
+        """`question(problems)` is an exercise. Students get it on the public ones."""
+        if callable(hidden):
+            hidden = [hidden(Random(f"{self._secret} hidden {each}")) for each in range(n)]
+        if not all(names := self._names(public, "public")):
+            raise ValueError("public problems must be defined in a file that is in hand_out.")
+        if any(self._names(hidden, "hidden")):
+            raise ValueError("hidden problems must not be defined in a file that is handed out.")
+        self.rehearsals.append(question(public))
+        self._count(question(hidden))
+        self._practice.append(partial(_source, question, f"[{', '.join(names)}]"))
 
     def _count(self, counted: Exercise) -> None:
         if any(counted.variable == other.variable for other in self.exercises):
             raise ValueError(f"Two exercises have the answer {counted.variable}.")
-        register(counted)
-        self.exercises.append(counted)
+        self.exercises.append(register(counted))
 
-    def _modules(self) -> dict[str, dict[str, Any]]:
-        stems = (name.removesuffix(".py") for name in self.files if name.endswith(".py"))
-        return {stem: vars(sys.modules[stem]) for stem in stems if stem in sys.modules}
+    def _modules(self) -> list[str]:
+        return sorted(module for module in list(sys.modules) if f"{module}.py" in self.files)
 
-    def _name_of(self, value: object) -> "_Code | None":
-        """How students' code can get at a problem or a list of them, if it has a name."""
-        for module, names in self._modules().items():
-            for name, named in names.items():
-                if named is value:
-                    return _Code(f"{module}.{name}")
-                for place, item in enumerate(named if isinstance(named, list | tuple) else ()):
-                    if item is value:
-                        return _Code(f"{module}.{name}[{place}]")
-        return None
-
-    def _public(self, problems: Problems) -> object:
-        names = list(map(self._name_of, _listed(problems, "public")))
-        if not all(names):
-            raise ValueError("public problems must be defined in a file that is in hand_out.")
-        return self._name_of(problems) or names
-
-    def _hidden(self, hidden: Problems | Maker, count: int) -> Problems:
-        if callable(hidden):
-            hidden = [hidden(Random(f"{self._secret} hidden {n}")) for n in range(count)]
-        if any(map(self._name_of, _listed(hidden, "hidden"))):
-            raise ValueError("hidden problems must not be defined in a file that is handed out.")
-        return hidden
+    def _names(self, problems: Problems, what: str) -> list[str]:
+        """How students' code can get at each of these problems, or "" if it cannot."""
+        if not isinstance(problems, list | tuple) or not problems:
+            raise ValueError(f"{what} must be a list of one or more problems.")
+        for problem in problems:
+            require_problem(problem)
+        found = {}
+        for module in self._modules():
+            for name, value in vars(sys.modules[module]).items():
+                found[id(value)] = f"{module}.{name}"
+                for place, item in enumerate(value if isinstance(value, list | tuple) else ()):
+                    found[id(item)] = f"{module}.{name}[{place}]"
+        return [found.get(id(problem), "") for problem in problems]
 
 
-class _Code(str):
-    __repr__ = str.__str__
-
-
-def _call(function: str, *arguments: Any, **options: Any) -> str:
-    keywords = (f"{name}={value!r}" for name, value in options.items())
-    return f"questions.{function}({', '.join([*map(repr, arguments), *keywords])})"
-
-
-def _listed(problems: Problems, what: str) -> Problems:
-    if not isinstance(problems, list | tuple) or not problems:
-        raise ValueError(f"{what} must be a list of one or more problems.")
-    for problem in problems:
-        require_problem(problem)
-    return problems
+def _source(question: partial, *last: str) -> str:
+    """The call as Python, with `last` as the text of its last arguments."""
+    keywords = (f"{name}={value!r}" for name, value in question.keywords.items())
+    arguments = ", ".join([*map(repr, question.args), *last, *keywords])
+    return f"questions.{question.func.__name__}({arguments})"

@@ -2,14 +2,17 @@
 
 import json
 import sys
+from collections.abc import Iterator
 from contextlib import chdir
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from random import Random
 from typing import Any
 
 from aisearch.exercises.grading.enrolment import spellings
-from aisearch.exercises.grading.roster import squashed
+from aisearch.exercises.grading.files import File
+from aisearch.exercises.grading.lessons import Lesson
+from aisearch.exercises.grading.roster import Person, Roster, squashed
 from aisearch.exercises.graphs import Digraph
 from aisearch.exercises.homework.assignment import EXERCISES, ISSUED, Homework
 from aisearch.exercises.homework.tracing import Tracing
@@ -17,61 +20,51 @@ from aisearch.exercises.mistake import Mistake
 from aisearch.exercises.registry import Exercise, run_file
 
 
-class Released:
+@dataclass(frozen=True, eq=False)
+class Released(Lesson):
     """Marks come from the questions as they were issued, and not from drawing them again."""
 
-    def __init__(self, homework: Homework, issued: dict[str, Any]) -> None:
-        self.homework, self.issued = homework, issued
-        self.name, self.exercises = homework.folder.name, homework.exercises
-        # With no roster, everyone's questions are under the id "".
-        self.people = {key: each["name"] for key, each in issued["students"].items() if key}
+    issued: dict[str, Any] = field(default_factory=dict)  # by id, which with no roster is ""
 
-    def student_files(self) -> dict[str, bytes]:
-        return self.homework.files | {EXERCISES: self.issued["checks"].encode()}
+    @property
+    def roster(self) -> Roster | None:
+        people = {Person(each["name"], key): 0 for key, each in self.issued.items() if key}
+        return Roster("", [], people) if people else None
 
-    def cells(self) -> list[str]:
-        return self.issued["cells"]
-
-    def recipient(self, id: str, name: str) -> str:
+    def recipient(self, who: Person) -> str | None:
         """The id that a student had at release. Moodle's numbers are not the school's."""
-        if not self.people:
-            return ""
-        named = [key for key, other in self.people.items() if other == name] or [
-            key for key, other in self.people.items() if squashed(name) in spellings(other)
-        ]
-        if id in (named or self.people):
-            return id
-        if len(named) != 1:
-            who = f"{len(named) or 'no'} students of this name"
-            raise LookupError(f"Work by hand is not marked: the homework was issued to {who}.")
-        return named[0]
+        names = {key: each["name"] for key, each in self.issued.items()}
+        named = [key for key in names if not key or names[key] == who.name]
+        named = named or [key for key in names if squashed(who.name) in spellings(names[key])]
+        if who.id in (named or names):
+            return who.id
+        return named[0] if len(named) == 1 else None
 
-    def exercises_for(self, key: str | None) -> list[Exercise]:
-        def own(asked: Exercise) -> Exercise:
-            if key is None:
-                return replace(asked, judge=_not_issued)
-            search, graph = self.issued["students"][key]["questions"][asked.name]
-            return replace(asked, judge=Tracing(search, Digraph(**graph)).judge)
+    def exercises_for(self, who: Person) -> list[Exercise]:
+        key, judges = self.recipient(who), {}
+        for name, (search, graph) in self.issued[key or min(self.issued)]["questions"].items():
+            judges[name] = _not_issued if key is None else Tracing(search, Digraph(**graph)).judge
+        return [replace(each, judge=judges.get(each.name, each.judge)) for each in self.exercises]
 
-        return [own(e) if e.name in self.homework.tracings else e for e in self.exercises]
-
-    def issue_note(self, key: str | None, metadata: Any) -> str:
+    def remarks(self, who: Person, notebook: File) -> Iterator[str]:
         """A notebook's own word is never taken for who wrote it."""
-        stamp = metadata.get("aisearch") if isinstance(metadata, dict) else None
-        to = str(stamp.get("issued_to")) if isinstance(stamp, dict) else ""
-        other = to != key and self.people.get(to)
-        return f"This notebook was issued to {other} ({to})." if other else ""
+        if (key := self.recipient(who)) is None:
+            yield "Work by hand is not marked: no student had this name at release, or several did."
+        match notebook.metadata:
+            case {"aisearch": {"issued_to": str(to)}} if to != key and to in self.issued:
+                yield f"This notebook was issued to {self.issued[to]['name']} ({to})."
 
 
 def load_homework(folder: Path) -> Released:
     homework = run_exercises(folder)
     if not (folder / ISSUED).exists():
         raise ValueError(f"{folder} has not been released: there is no {ISSUED} in it.")
-    issued = json.loads((folder / ISSUED).read_bytes())
-    for student in issued["students"].values():
+    record = json.loads((folder / ISSUED).read_bytes())
+    for student in record["students"].values():
         if missing := homework.tracings.keys() - student["questions"].keys():
             raise ValueError(f"The question {min(missing)} has not been released.")
-    return Released(homework, issued)
+    name, files = homework.folder.name, homework.files | {EXERCISES: record["checks"].encode()}
+    return Released(name, homework.exercises, record["cells"], files, record["students"])
 
 
 def run_exercises(folder: Path) -> Homework:

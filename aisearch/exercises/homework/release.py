@@ -12,7 +12,7 @@ import nbformat
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from aisearch.exercises.grading.marking import mark_notebook
+from aisearch.exercises.grading.marking import Marking
 from aisearch.exercises.grading.roster import Person, read_roster
 from aisearch.exercises.homework.assignment import EXERCISES, ISSUED, NOTEBOOK, Homework
 from aisearch.exercises.homework.folder import run_exercises
@@ -28,7 +28,7 @@ QUESTION = re.compile(r"""[\w.]*\.question\(["'](\w+)["']\)\s*(#.*)?""")
 def release(folder: Path, roster: Path | None) -> int:
     """Write the hand-outs, and return how many. Nothing is written unless all is well."""
     homework = run_exercises(folder)
-    people = read_roster(roster).people if roster else [Person("", "")]
+    people = list(read_roster(roster).rows) if roster else [Person("", "")]
     model = nbformat.read(folder / NOTEBOOK, as_version=4)
     blank = _blank(model)
     checks = homework.checks()
@@ -99,11 +99,9 @@ def _try_out(
         cell = f'exercises.homework.question("{min(odd)}")'
         raise ValueError(f"{min(odd)} needs both a homework.trace, and a cell of just {cell}.")
     private = {file.name: file.read_bytes() for file in homework.folder.iterdir() if file.is_file()}
-    public = [
-        replace(each, name=f"{each.name} on the public problems") for each in homework.rehearsals
-    ]
-    solved = mark_notebook(_code(model), homework.exercises + public, private, 0)
-    empty = mark_notebook(_code(blank), homework.exercises + public, shared, 0)
+    public = [replace(x, name=f"{x.name} on the public problems") for x in homework.rehearsals]
+    solved = Marking(_code(model), homework.exercises + public, private, 0).run()
+    empty = Marking(_code(blank), homework.exercises + public, shared, 0).run()
     faults = [f"A cell of your notebook fails: {error}" for error in solved.errors.values()]
     for name, mark in solved.marks.items():
         if mark.score < 1:
