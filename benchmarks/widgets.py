@@ -6,7 +6,7 @@ AISEARCH_PUBLIC adds a game map and a street map.
 import os
 from pathlib import Path
 from statistics import median
-from time import perf_counter
+from time import process_time
 
 import numpy as np
 
@@ -25,9 +25,9 @@ from aisearch import (
 def milliseconds(action, values):
     times = []
     for value in values:
-        started = perf_counter()
+        started = process_time()
         action(value)
-        times.append(1000 * (perf_counter() - started))
+        times.append(1000 * (process_time() - started))
     return times
 
 

@@ -399,3 +399,22 @@ def test_a_state_of_another_problem_is_refused(state):
 def test_the_building_blocks_refuse_junk(call):
     with pytest.raises(ValueError):
         call()
+
+
+def test_a_canvas_in_a_view_follows_its_controls_and_is_the_figure():
+    slider, canvas = widgets.IntSlider(1), Canvas()
+    view = View([[slider, canvas]], still_at=9)
+    view.watch(lambda: canvas.say(f"at {slider.value}"), slider)
+    slider.value = 2
+    view._repr_mimebundle_()
+    assert view.figure is canvas and texts(*drawings(view.html())) == ["at 2"]
+
+
+def test_a_panel_and_the_legend_can_be_shown_alone():
+    canvas = Canvas()
+    canvas.panel(100, 50, "first")
+    chart = canvas.chart(300, 200, "across", title="second")
+    canvas.key({"path": "the key"})
+    (alone,), (key,) = drawings(canvas.svg(chart)), drawings(canvas.svg(canvas.legends[0]))
+    assert texts(key) == ["the key"] and {"across", "second"} < {*texts(alone)} - {"first"}
+    assert alone.get("viewBox") == "112 0 316 238"

@@ -6,7 +6,6 @@ import re
 from io import BytesIO
 
 import networkx as nx
-import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -503,26 +502,19 @@ def test_a_problems_own_drawings_move_with_their_nodes():
         def draw(self, state, ax):
             ax.text(0.5, 0.5, f"[{state}]")
 
-    def places(html):
-        found = []
-        for part in drawings(html)[0]:
-            by = re.findall(r"[-\d.]+", part.get("transform", "")) if part.tag[-1] == "g" else []
-            found += [
-                (
-                    text.text,
-                    *np.array([text.get("x"), text.get("y")], float) + np.array(by or 0, float),
-                )
-                for text in shapes(part, "text")
-                if text.text.startswith("[")
-            ]
-        return sorted(found)
-
-    view, moved = views.step_through(uniform_cost(Named(40), trace=True)), False
-    for step in range(1, 21):
+    view = views.step_through(uniform_cost(Named(40), trace=True))
+    for step in (1, 2, 12, 13, 14, 13):
         view.control("Step").value = step
-        moved |= 'transform="translate' in (kept := view.html())
-        for artist in view.figure.findobj():
-            artist.stale = True
-        for ours, fresh in zip(places(kept), places(view.figure.svg()), strict=True):
-            assert ours == pytest.approx(fresh, abs=0.1)
-    assert moved and places(kept)
+        kept = shapes(*drawings(view.html()), "text")
+        tree = tree_of(view)
+        insets = [inset for inset in tree.child_axes if inset.get_visible()]
+        assert sum(text.text.startswith("[") for text in kept) == len(insets) > 2
+        for inset in insets:
+            x, y = inset.transAxes.transform((0.5, 0.5))
+            assert tree.bbox.contains(x, y)
+            assert any(
+                text.text == inset.texts[0].get_text()
+                and (float(text.get("x")), float(text.get("y")))
+                == pytest.approx((x, view.figure.bbox.height - y), abs=0.1)
+                for text in kept
+            )

@@ -20,7 +20,7 @@ from pygments.lexers import PythonLexer
 
 from aisearch.course.copies import LESSONS, untouched
 from aisearch.course.outputs import CELL_SECONDS, execute, fold, output_html
-from aisearch.views.saving import PAGE
+from aisearch.views.saving import web_page
 
 # Run before the notebook, so that each view is displayed with a slider that needs no kernel.
 PRELUDE = """get_ipython().display_formatter.ipython_display_formatter.for_type_by_name(
@@ -87,7 +87,7 @@ def _run(notebook: Any, name: str, folder: Path) -> None:
 
 
 def _write(path: Path, title: str, body: str) -> None:
-    path.write_text(PAGE.format(title=title, style=STYLE, body=body), encoding="utf-8")
+    path.write_text(web_page(title, body, STYLE), encoding="utf-8")
 
 
 def _cell_html(cell: Any, folder: Path, pages: list[str], folds: bool) -> str:

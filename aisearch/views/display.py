@@ -1,6 +1,5 @@
 """The one way to show widgets: live with a kernel, and as a picture without one."""
 
-import gc
 import json
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -15,7 +14,7 @@ from aisearch.support.progress import bar_display
 from aisearch.support.validation import one_of
 from aisearch.views.draw.palette import FILL, INK
 from aisearch.views.markup import Picture, image, paragraph, plain, row
-from aisearch.views.saving import PAGE, put_back, save_gif, slider_html
+from aisearch.views.saving import moved, save_gif, slider_html, web_page
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -35,22 +34,11 @@ STAND_IN = """<style>
 </style><div class="aisearch-still jp-RenderedHTMLCommon" style="display:none">"""
 
 
-@contextmanager
-def collector_paused() -> Iterator[None]:
-    """A frame's passing objects would set off a full collection, which reads all of a trace."""
-    running = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if running:
-            gc.enable()
-
-
 class View:
     """Stock widgets, one above another, in `widget`. It shows as the value of a cell.
 
-    A reader with no kernel sees `figure()`, or else the HTML, with the main slider at `still_at`.
+    A list among the children is a row. A `Canvas` is shown anew after each update, and is the
+    figure. A reader with no kernel sees that, or else the HTML, with the slider at `still_at`.
 
     >>> slider, square = widgets.IntSlider(3, description="n"), widgets.HTML()
     >>> view = View([slider, square])
@@ -62,20 +50,19 @@ class View:
 
     def __init__(
         self,
-        children: Iterable[widgets.Widget],
+        children: Iterable[Any],
         *,
         figure: Callable[[], "Figure"] | None = None,
         slider: widgets.Widget | None = None,
         still_at: Any = None,
     ) -> None:
-        children = list(children) if isinstance(children, Iterable) else [children]
-        if not all(isinstance(child, widgets.Widget) for child in children):
-            raise ValueError("A View takes a list of widgets.")
         if figure is not None and not callable(figure):
             raise ValueError("figure must be a function that returns a matplotlib Figure.")
-        self._figure, self._slider, self._still_at = figure, slider, still_at
+        self._figure, self._slider, self.still_at = figure, slider, still_at
         self._status, self._doing = widgets.HTML(), ""
-        self.widget = widgets.VBox([self._status, *children]).add_class("aisearch-view")
+        self._screens: dict[Any, widgets.HTML] = {}  # of the canvases
+        parts = map(self._as_widget, children if isinstance(children, Iterable) else [children])
+        self.widget = widgets.VBox([self._status, *parts]).add_class("aisearch-view")
 
     @property
     def figure(self) -> "Figure":
@@ -96,7 +83,7 @@ class View:
         While it runs, the browser holds back all but a control's newest value. So a slider
         that is dragged fast leaves no queue of stale work.
         """
-        update()
+        self._update(update)
         for control in controls:
             if isinstance(control, widgets.Button):
                 self.on_click(control, update)
@@ -144,8 +131,7 @@ class View:
         path = Path(path)
         kind = one_of(path.suffix.lower(), FILE_KINDS, "The file's ending")
         if kind == ".html":
-            page = PAGE.format(title=plain(path.stem), style="", body=self.page())
-            path.write_text(page, encoding="utf-8")
+            path.write_text(web_page(plain(path.stem), self.page()), encoding="utf-8")
         elif kind != ".gif":
             save_figure(self.figure, path)
         elif self.main_slider is None:
@@ -153,12 +139,37 @@ class View:
         else:
             save_gif(self.main_slider, lambda: self.figure, path)
 
+    def _as_widget(self, child: Any) -> widgets.Widget:
+        if isinstance(child, list):
+            return widgets.HBox([*map(self._as_widget, child)], layout={"flex_flow": "row wrap"})
+        if hasattr(child, "svg"):
+            self._figure = self._figure or (lambda: child)
+            return self._screens.setdefault(child, widgets.HTML())
+        if not isinstance(child, widgets.Widget):
+            raise ValueError("A View takes a list of widgets.")
+        return child
+
+    def _update(self, callback: Callable[[], object]) -> None:
+        with self._unseen():  # one update may set off another
+            callback()
+        for canvas, screen in self._screens.items():
+            screen.value = canvas.svg()
+
+    @contextmanager
+    def _unseen(self) -> Iterator[None]:
+        """Changes to the canvases do not reach the page."""
+        screens, self._screens = self._screens, {}
+        try:
+            yield
+        finally:
+            self._screens = screens
+
     def _run(self, callback: Callable[[], object]) -> None:
         """Jupyter sends a callback's bars and errors to a log that no student looks at."""
         self._status.value = self._doing
         token = bar_display.set(lambda bar: setattr(self._status, "value", bar or self._doing))
         try:
-            callback()
+            self._update(callback)
         except KeyboardInterrupt:
             self._status.value = paragraph("Stopped.")
             raise
@@ -170,21 +181,10 @@ class View:
         finally:
             bar_display.reset(token)
 
-    @contextmanager
-    def _posed(self) -> Iterator[None]:
-        """The view as its still shows it."""
-        if self._still_at is None:
-            yield
-            return
-        with put_back(self.main_slider) as slider:
-            slider.value = self._still_at
-            yield
-
-    @collector_paused()
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         # Written out, because the widgets of ipywidgets 7 do not offer their bundle.
         live = {"version_major": 2, "version_minor": 0, "model_id": self.widget.model_id}
-        with self._posed():
+        with self._unseen(), moved(self.main_slider, self.still_at):
             picture = Picture(self.figure if self._figure else self.html())
             still, metadata = picture._repr_mimebundle_()
         return {WIDGET_VIEW: live, "text/plain": repr(self), **still}, metadata

@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from io import BytesIO
 from pathlib import Path
-from typing import Any, TypeVar
+from string import Template
+from typing import Any
 
 from PIL import Image
 
@@ -14,41 +15,12 @@ from aisearch.support.progress import progress_bar
 from aisearch.support.wording import number_text
 from aisearch.views.markup import plain
 
-Frame = TypeVar("Frame")
 MOST_PAGE_FRAMES, MOST_GIF_FRAMES = 250, 60  # a longer slider is run through in strides
 
-PAGE = """<!doctype html>
-<html lang="en"><meta charset="utf-8"><meta name="generator" content="aisearch">
-<meta name="viewport" content="width=device-width, initial-scale=1"><title>{title}</title>
-<style>
-body {{ font: 16px/1.55 system-ui, sans-serif; max-width: 980px; margin: 16px auto; padding: 0 12px;
-       color: #1c1c1c; background: white; overflow-wrap: break-word }}
-img {{ max-width: 100% }}
-.slider {{ display: flex; gap: 8px; align-items: center; max-width: 640px; margin: 6px 0 }}
-.slider input {{ flex: 1; min-width: 0; height: 36px }}
-.slider button {{ width: 44px; height: 36px; font-size: 18px }}
-.slider output {{ min-width: 2.5em }}
-.frame {{ overflow-x: auto }}
-/* On a phone a wide drawing scrolls sideways: shrunk to fit, it could not be read. */
-@media (max-width: 600px) {{ .frame svg {{ max-width: none !important; zoom: 0.75 }} }}
-{style}</style>
-{body}
-</html>
-"""
-SLIDER = """<div><div class="slider"><button aria-label="Back">‹</button>
-<button aria-label="Forward">›</button>{name}
-<input type="range" aria-label="{name}" max="{last}" value="{start}" autocomplete="off">
-<output>{label}</output></div><div class="frame">{html}</div>
-<script>{{
-const [labels, frames, pieces] = {data}, view = document.currentScript.parentNode;
-const [back, forward, slider, label, frame] = view.querySelectorAll("button,input,output,.frame");
-slider.oninput = () => {{
-  label.textContent = labels[slider.value];
-  frame.innerHTML = frames[slider.value].map(number => pieces[number]).join("");
-}};
-back.onclick = () => {{ slider.stepDown(); slider.oninput() }};
-forward.onclick = () => {{ slider.stepUp(); slider.oninput() }};
-}}</script></div>"""
+
+def web_page(title: str, body: str, style: str = "") -> str:
+    """A whole web page, which loads nothing. The title is HTML too."""
+    return _filled("page.html", title=title, body=body, style=style)
 
 
 def slider_html(slider: Any, html: Callable[[], str]) -> str:
@@ -62,7 +34,8 @@ def slider_html(slider: Any, html: Callable[[], str]) -> str:
 
     labels, frames, start = _run_through(slider, numbered, MOST_PAGE_FRAMES)
     data = json.dumps([labels, frames, list(pieces)], separators=(",", ":"))
-    return SLIDER.format(
+    return _filled(
+        "slider.html",
         name=plain(slider.description),
         last=len(frames) - 1,
         start=start,
@@ -74,7 +47,7 @@ def slider_html(slider: Any, html: Callable[[], str]) -> str:
 
 def save_gif(slider: Any, figure: Callable[[], Any], path: Path) -> None:
     """About ten seconds long, with a pause at the end."""
-    from aisearch.views.draw.figures import figure_png
+    from aisearch.views.draw.figures import figure_png, with_palette
 
     _, pngs, _ = _run_through(slider, lambda: figure_png(figure()), MOST_GIF_FRAMES)
     pictures = [Image.open(BytesIO(png)) for png in pngs]
@@ -83,7 +56,7 @@ def save_gif(slider: Any, figure: Callable[[], Any], path: Path) -> None:
     def padded(picture: Image.Image) -> Image.Image:
         sheet = Image.new("RGB", size, "white")
         sheet.paste(picture)
-        return sheet.quantize(method=Image.Quantize.MAXCOVERAGE)
+        return with_palette(sheet)
 
     first, *rest = map(padded, pictures)
     milliseconds = [min(1500, 10_000 // len(pngs))] * len(rest) + [3000]
@@ -91,19 +64,25 @@ def save_gif(slider: Any, figure: Callable[[], Any], path: Path) -> None:
 
 
 @contextmanager
-def put_back(slider: Any) -> Iterator[Any]:
-    """Lend a slider to be moved. The browser is not told, for it would echo each value back."""
+def moved(slider: Any, value: Any) -> Iterator[None]:
+    """Lend a slider, set to `value` unless that is None. The browser would echo each move back."""
+    if value is None:
+        yield
+        return
     present = slider.value
     with slider.hold_sync():
         try:
-            yield slider
+            slider.value = value
+            yield
         finally:
             slider.value = present
 
 
-def _run_through(
-    slider: Any, frame: Callable[[], Frame], most: int
-) -> tuple[list[str], list[Frame], int]:
+def _filled(template: str, **fields: Any) -> str:
+    return Template(Path(__file__).with_name(template).read_text("utf-8")).substitute(fields)
+
+
+def _run_through(slider: Any, frame: Callable[[], Any], most: int) -> tuple[list[str], Any, int]:
     """The label and the frame at each value, and which is the present one. That is put back."""
     present, chooses = slider.value, hasattr(slider, "options")
     if chooses:
@@ -112,7 +91,7 @@ def _run_through(
         last, now = (round((end - slider.min) / slider.step) for end in (slider.max, present))
     places = sorted({now, *(round(last * share / (most - 1)) for share in range(most))})
     labels, frames = [], []
-    with put_back(slider):
+    with moved(slider, present):
         for place in progress_bar("Saving", places):
             if chooses:
                 slider.index = place

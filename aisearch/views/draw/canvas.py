@@ -8,11 +8,13 @@ from functools import lru_cache
 from typing import Any
 
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.lines import Line2D
 from matplotlib.patches import FancyArrowPatch, FancyBboxPatch, Patch
 from matplotlib.text import Text
 from matplotlib.textpath import text_to_path
+from matplotlib.transforms import Bbox
 
 from aisearch.views.draw.figures import FONTS, Plot, style_chart
 from aisearch.views.draw.palette import FILL, INK, LINE, PAPER
@@ -76,7 +78,7 @@ class Canvas(Plot):
         self._rows: list[list[list[Axes]]] = [[]]  # of columns
         self._words, self._sentence = "", list[Text]()  # a text for each line
         self._keys: Any = {}, ()
-        self._key_columns = 0
+        self._key_columns, self._outlines = 0, dict[Axes, Bbox]()
         self._live = LiveSVG(self, measure)
 
     def panel(self, width: float, height: float, title: str = "", under: Any = None) -> Axes:
@@ -118,14 +120,17 @@ class Canvas(Plot):
         self._reserve(lines)
         self.arrange()
 
-    def svg(self) -> str:
-        """The figure as it stands, for a page."""
+    def svg(self, part: Any = None) -> str:
+        """The figure as it stands, for a page; or only one of its panels, or its legend."""
         self.arrange()
-        return self._live.svg(self._words or "A drawing")
+        if part is None:
+            return self._live.svg(self, self.bbox, self._words or "A drawing")
+        box = self._outlines[part] if part in self.slots else part.get_window_extent()
+        return self._live.svg(part, box.padded(MARGIN), "A drawing")
 
     def draw(self, renderer: Any) -> None:
         self._live.forget_changed()
-        super().draw(renderer)
+        Figure.draw(self, renderer)  # its words have their fonts already
 
     def arrange(self) -> None:
         """Give each panel its place, and the figure its size."""
@@ -160,6 +165,11 @@ class Canvas(Plot):
             left, base = MARGIN + x + (width - right) / 2, size[1] - MARGIN - head - y
             box = left, base, self.slots[ax].width, self.slots[ax].height
             ax.set_position([length / size[n % 2] for n, length in enumerate(box)])  # type: ignore[arg-type]
+            slot = self.slots[ax]
+            tall = slot.bottom + slot.height + slot.top + TITLE * bool(ax.get_title("left"))
+            self._outlines[ax] = Bbox.from_bounds(
+                left - slot.left, base - slot.bottom, self._across(ax), tall
+            )
 
     def _add(self, kind: type[Axes], slot: Slot, title: str, under: Axes | None) -> Axes:
         ax = self.add_axes((0, 0, 1, 1), axes_class=kind)
@@ -227,7 +237,7 @@ def marker_style(role: str) -> dict[str, Any]:
     """How a role looks as a dot. The goal differs in more than colour."""
     return {
         "linestyle": "none",
-        "marker": "s" if role in ("goal", "wall") else "o",
+        "marker": "s" if role in ("goal", "wall", "blank", "terrain") else "o",
         "markerfacecolor": LINE[role] if role == "wall" else FILL[role],
         "markeredgecolor": LINE[role],
         "markeredgewidth": 1.6,

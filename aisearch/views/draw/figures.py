@@ -9,6 +9,7 @@ import matplotlib as mpl
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.font_manager import get_font_names
+from matplotlib.text import Text
 from PIL import Image
 
 from aisearch.support.validation import non_negative, one_of, whole_number
@@ -30,6 +31,13 @@ class Plot(Figure):
     def save(self, path: str | PathLike[str]) -> None:
         """Write a .png, .svg or .pdf file."""
         save_figure(self, path)
+
+    def draw(self, renderer: Any) -> None:
+        default = mpl.rcParams["font.family"]
+        for text in self.findobj(Text):  # legends and annotations, to match the scales
+            if text.get_fontfamily() == default:
+                text.set_fontfamily(FONTS)
+        super().draw(renderer)
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         return figure_bundle(self)
@@ -78,9 +86,15 @@ def figure_png(fig: Figure) -> bytes:
     with mpl.rc_context(TEXT_AS_TEXT):
         fig.savefig(file := BytesIO(), format="tiff", dpi=2 * fig.dpi, **options)
     # With a palette it is a third of the size, which keeps the stored lessons small.
-    picture = Image.open(file).convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE)
-    picture.save(small := BytesIO(), "png")
+    with_palette(Image.open(file)).save(small := BytesIO(), "png")
     return small.getvalue()
+
+
+def with_palette(picture: Image.Image) -> Image.Image:
+    """An octree is four times as quick as Pillow's other ways, but leaves white a shade off."""
+    picture = picture.convert("RGB").quantize(method=Image.Quantize.FASTOCTREE)
+    picture.putpalette([255 if level > 252 else level for level in picture.getpalette() or ()])
+    return picture
 
 
 def figure_bundle(fig: Figure) -> tuple[dict[str, Any], dict[str, Any]]:

@@ -24,6 +24,8 @@ _ROLES = {
     "goal": ("#a50f15", "#f8c4c4"),
     "dropped": ("#a4acb5", "#eef0f2"),
     "wall": ("#4a525c", "#a4acb5"),
+    "blank": (FAINT, FAINT),
+    "terrain": (FAINT, "#d5c9ab"),
     "good": ("#009e73", "#b3e6d3"),
     "bad": ("#d55e00", "#ff9d7a"),
     **{f"group{n}": pair for n, pair in enumerate(zip(SERIES, _PALE_SERIES, strict=True))},

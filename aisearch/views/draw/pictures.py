@@ -4,7 +4,6 @@ from typing import Any
 
 from matplotlib.axes import Axes
 
-from aisearch.domains.grids import GridRoute
 from aisearch.domains.pancakes import Pancakes
 from aisearch.domains.partition import GraphPartition
 from aisearch.search.heuristic import HeuristicLike
@@ -15,13 +14,13 @@ from aisearch.views.draw.canvas import TEXT, WIDTH, Canvas, draw_key, room, shri
 from aisearch.views.draw.names import short_names
 from aisearch.views.draw.networks import MOST_NODES, NetworkDrawing
 from aisearch.views.draw.routes import (
-    ENDS,
     SEARCHED,
     h_notes,
     has_map,
     is_labelled,
     partition_keys,
     route_drawing,
+    route_keys,
     searched,
     show_partition,
     show_result,
@@ -90,9 +89,8 @@ def _partition(ax: Axes, problem: GraphPartition, result: Result | None) -> None
 def _route(ax: Axes, route: Any, result: Result | None, h: HeuristicLike) -> None:
     noted = is_labelled(route) and (result is None or h is not None)
     show_result(route_drawing(ax, route), result, h_notes(route, h) if noted else None)
-    keys = ENDS | (SEARCHED if searched(result) else {}) | ({"path": "path"} if result else {})
-    walled = isinstance(route, GridRoute) and not route.map.free.all()
-    draw_key(ax, keys | ({"wall": "wall"} if walled else {}))
+    keys = route_keys(route) | (SEARCHED if searched(result) else {})
+    draw_key(ax, keys | ({"path": "path"} if result else {}))
 
 
 def _states(ax: Axes, problem: Any, result: Result | None) -> None:

@@ -94,14 +94,12 @@ class RasterDrawing(MapDrawing):
 
 
 class PaletteImage(AxesImage):
-    def svg(self) -> str:
+    def svg(self, x: float, y: float, width: float, height: float) -> str:
         """The pixels as they are. matplotlib would resample them, which takes ten times as long."""
         picture = Image.fromarray(np.asarray(self.get_array()))
         picture.putpalette(PALETTE)
         picture.save(file := BytesIO(), "png", compress_level=1)
-        box, top = self.axes.bbox, self.axes.figure.bbox.height
         return (
-            f'<image x="{box.x0:.1f}" y="{top - box.y1:.1f}" width="{box.width:.1f}" '
-            f'height="{box.height:.1f}" preserveAspectRatio="none" '
+            f'<image x="{x}" y="{y}" width="{width}" height="{height}" preserveAspectRatio="none" '
             f'href="data:image/png;base64,{b64encode(file.getvalue()).decode()}"/>'
         )

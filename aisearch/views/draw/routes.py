@@ -12,7 +12,13 @@ from aisearch.search.heuristic import ZERO, HeuristicLike, as_heuristic
 from aisearch.search.problem import State
 from aisearch.search.result import Result
 from aisearch.support.wording import number_text
-from aisearch.views.draw.grids import SMALLEST_CELL, GridDrawing, MapDrawing, cell_side
+from aisearch.views.draw.grids import (
+    SMALLEST_CELL,
+    GridDrawing,
+    MapDrawing,
+    cell_side,
+    ground_colours,
+)
 from aisearch.views.draw.networks import NetworkDrawing, can_label
 from aisearch.views.draw.palette import SERIES
 from aisearch.views.draw.rasters import RasterDrawing
@@ -38,6 +44,16 @@ def route_drawing(ax: Axes, route: Any) -> RouteDrawing:
         return NetworkDrawing.of(ax, route)
     is_small = isinstance(route, GridRoute) and cell_side(ax, route) >= SMALLEST_CELL
     return GridDrawing(ax, route) if is_small else RasterDrawing(ax, route)
+
+
+def route_keys(route: Any) -> dict[str, str]:
+    """The legend of what a route's drawing shows before any search."""
+    keys = dict(ENDS)
+    if isinstance(route, GridRoute):
+        colours = ground_colours(route.map)
+        keys |= {"wall": "wall"} if (colours == 1).any() else {}
+        keys |= {"terrain": "darker costs more"} if (colours > 1).any() else {}
+    return keys
 
 
 def searched(result: Result | None) -> dict[str, Any]:

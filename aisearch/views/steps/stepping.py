@@ -1,8 +1,7 @@
 """Stepping through any traced search."""
 
 import inspect
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import Any
 
 import ipywidgets as widgets
@@ -10,7 +9,7 @@ import ipywidgets as widgets
 from aisearch.domains.partition import GraphPartition
 from aisearch.search.result import Result, SearchLimitError
 from aisearch.support.wording import brief
-from aisearch.views.display import View, collector_paused, controls_row
+from aisearch.views.display import View, controls_row
 from aisearch.views.draw.canvas import GAP, MARGIN, TITLE, WIDTH, Canvas, claim, room
 from aisearch.views.draw.routes import is_labelled, partition_keys
 from aisearch.views.draw.states import Card, draw_cards
@@ -93,9 +92,9 @@ class StepThrough(View):
             result = self.search(**{name: control.value for name, control in self.choices.items()})
         except SearchLimitError as stop:
             result = stop.result
-        with collector_paused():
-            self.replay = replay = Replay(trace_of(result))
-            self._lay_out()
+        self.replay = replay = Replay(trace_of(result))
+        self.still_at = replay.last
+        self._lay_out()
         # Someone who is looking at the end of one search wants to see the end of the next.
         at_end = 0 < self.player.value == self.player.slider.max
         self.player.reset(replay.last, replay.last if at_end else self.player.value)
@@ -131,14 +130,6 @@ class StepThrough(View):
             keys = keys | partition_keys(problem)
         canvas.key(keys, lines=["path", "bad"])
 
-    @contextmanager
-    def _posed(self) -> Iterator[None]:
-        """A page with no kernel shows how the search ended: its first step is only a root."""
-        self._draw(self.replay.last)
-        yield
-        self._draw(self.player.value)
-
-    @collector_paused()
     def _show(self) -> None:
         self._draw(min(self.player.value, self.replay.last))
         self.out.value = self.canvas.svg()
