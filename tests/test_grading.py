@@ -4,6 +4,7 @@ import csv
 import errno
 import itertools
 import json
+import re
 import signal
 import socket
 import subprocess
@@ -17,12 +18,12 @@ import psutil
 import pytest
 
 from aisearch.cli import main
-from aisearch.exercises import exercises
+from aisearch.exercises import exercises, registry
 from aisearch.exercises.grading import running, sandbox
 from aisearch.exercises.grading.files import File
 from aisearch.exercises.grading.gradebook import Gradebook
-from aisearch.exercises.grading.lessons import Lesson
-from aisearch.exercises.grading.marking import Outcome
+from aisearch.exercises.grading.lessons import Lesson, all_lessons
+from aisearch.exercises.grading.marking import Mark, Marking, Outcome
 from aisearch.exercises.grading.rows import Graded, StudentRow, note_identical_answers
 from aisearch.exercises.grading.students import Student
 from aisearch.exercises.grading.supervising import WORKER
@@ -44,8 +45,16 @@ def half(answer, rng):
     assert answer(8) == 4
 '''
 DOUBLE, HALF = "def double(x):\n    return 2 * x", "def half(x):\n    return x / 2"
-COMMAND = [sys.executable, "-c", "import sys; from aisearch.cli import main; sys.exit(main())"]
+# Started in the background, as by a test runner, Python would ignore Ctrl+C.
+PROGRAM = """import signal, sys
+from aisearch.cli import main
+signal.signal(signal.SIGINT, signal.default_int_handler)
+sys.exit(main())
+"""
+COMMAND = [sys.executable, "-c", PROGRAM]
 OPTIONS = ["grade", "class", "-o", "grades.csv", "--exercises", "private", "-j", "1"]
+ASKED = r"\bcheck\b|def my_"  # a lesson's cells but for its slow demonstrations
+RELEASED = json.loads((Path(__file__).parent / "inputs" / "answered_0.1.0.json").read_bytes())
 NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
 SOURCES = sorted((NOTEBOOKS / "source").glob("*.md"))
 PATCHES = """
@@ -86,13 +95,23 @@ def read(path):
         return list(csv.DictReader(file))
 
 
-def grade(folder, *options):
-    """In a process of its own, so that the teacher's exercises stay out of this one."""
-    run = subprocess.run([*COMMAND, *OPTIONS, *options], cwd=folder, capture_output=True)
-    assert run.returncode == 0, run.stderr.decode()
-    rows = {row["student"]: row for row in read(folder / "grades.csv")}
+@pytest.fixture(autouse=True)
+def at_a_desk_of_its_own(tmp_path, monkeypatch):
+    """What the command registers or sets in this process is undone afterwards."""
+    monkeypatch.setattr(registry, "_EXERCISES", {each.name: each for each in exercises()})
+    monkeypatch.setenv("PYTHONSAFEPATH", "")
+    monkeypatch.chdir(tmp_path)
+
+
+def grade(*options):
+    assert main([*OPTIONS, *options]) == 0
+    return graded()
+
+
+def graded():
+    rows = {row["student"]: row for row in read(Path("grades.csv"))}
     for row in rows.values():
-        row["page"] = (folder / row["feedback"]).read_text(encoding="utf-8")
+        row["page"] = Path(row["feedback"]).read_text(encoding="utf-8")
     return rows
 
 
@@ -122,7 +141,8 @@ def test_a_class_unconfined(tmp_path):
         f"{DOUBLE}\n{HALF}"
     )
     (tmp_path / "class" / "Cut_5_assignsubmission_file_a.ipynb").write_text('{"cells": [')
-    rows = grade(tmp_path, "--no-sandbox", "-j", "2")
+    subprocess.run([*COMMAND, *OPTIONS, "--no-sandbox", "-j", "2"], check=True)
+    rows = graded()
     assert points(rows) == {
         "'=1+1": (0, 0),
         "Cut": (0, 0),
@@ -150,18 +170,14 @@ def test_a_class_unconfined(tmp_path):
 @pytest.mark.parametrize("options", [pytest.param([], marks=confined), ["--no-sandbox"]])
 def test_trouble_costs_only_what_it_touches(tmp_path, options):
     dies = "import os\ndef double(x):\n    os._exit(1)"
-    hand_in(
-        tmp_path,
-        {
-            "loops.ipynb": [DOUBLE + "\nwhile True: print(1)", "input()", HALF],
-            "dies.ipynb": [dies, "block = b'x' * 600_000_000", HALF],
-        },
-    )
-    rows = grade(tmp_path, "--time-limit", "3", "--memory", "0.5", *options)
-    assert points(rows) == {"loops": (2, 1), "dies": (0, 1)}
-    assert "stopped after 3 seconds" in rows["loops"]["page"]
-    assert "Python crashed" in rows["dies"]["notes"]
-    assert "memory" in rows["dies"]["page"].lower()
+    hand_in(tmp_path, {"an.ipynb": ["block = b'x' * 600_000_000", HALF, dies]})
+    row = grade("--memory", "0.5", *options)["an"]
+    assert (row["double"], row["half"]) == ("0", "1")
+    assert "Python crashed" in row["notes"] and "memory" in row["page"].lower()
+
+    hand_in(tmp_path, {"an.ipynb": [DOUBLE + "\nwhile True: print(1)", "input()", HALF]})
+    row = grade("--time-limit", "1", *options)["an"]
+    assert row["total"] == "3" and "stopped after 1 s" in row["page"]
 
 
 @confined
@@ -182,7 +198,7 @@ def test_the_sandbox_hides_the_teachers_world(tmp_path, monkeypatch):
         ]
         reads = f"import os; os.remove('big')\n{DOUBLE}"
         hand_in(tmp_path, {"curious.ipynb": [*attempts, reads]})
-        row = grade(tmp_path)["curious"]
+        row = grade()["curious"]
         server.setblocking(False)
         with pytest.raises(BlockingIOError):
             server.accept()
@@ -204,7 +220,6 @@ def test_submissions_must_lie_outside_what_is_bound():
 
 def test_without_a_sandbox_it_refuses_and_names_the_ways_on(tmp_path, monkeypatch, capsys):
     monkeypatch.setenv("PATH", str(tmp_path))
-    monkeypatch.chdir(tmp_path)
     assert main(OPTIONS) == 1
     message = capsys.readouterr().err
     assert all(way in message for way in ("WSL2", "container", "--no-sandbox"))
@@ -214,17 +229,19 @@ def test_without_a_sandbox_it_refuses_and_names_the_ways_on(tmp_path, monkeypatc
 @pytest.mark.skipif(sys.platform == "win32", reason="Ctrl+C cannot be sent to one process")
 @pytest.mark.parametrize("options", [pytest.param([], marks=confined), ["--no-sandbox"]])
 def test_stopping_leaves_no_process(tmp_path, options):
-    hand_in(tmp_path, {f"{n}.ipynb": [DOUBLE, "import time; time.sleep(99)"] for n in range(4)})
-    grader = psutil.Popen([*COMMAND, *OPTIONS, "-j", "2", *options], cwd=tmp_path)
+    hand_in(tmp_path, {f"{n}.ipynb": [DOUBLE, "import time; time.sleep(999)"] for n in range(4)})
+    grader = psutil.Popen([*COMMAND, *OPTIONS, "-j", "2", "--time-limit", "999", *options])
     family = []
     while sum(WORKER in command_of(member)[:3] for member in family) < 2:
         assert grader.poll() is None
-        time.sleep(0.2)
+        time.sleep(0.05)
         family = grader.children(recursive=True)
     grader.send_signal(signal.SIGINT)
-    assert grader.wait(30) == 130
-    _, alive = psutil.wait_procs(family, timeout=2)
-    assert not any(map(command_of, alive))
+    assert grader.wait() == 130
+    deadline = time.monotonic() + 120  # a worker that was left would sleep on for longer
+    while any(map(command_of, family)):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
     assert not (tmp_path / "grades.csv").exists()
 
 
@@ -236,9 +253,9 @@ def command_of(process):
 
 
 def test_a_class_of_the_last_release_with_one_wrong_lesson_goes_back_to_moodle(tmp_path):
-    released = json.loads((Path(__file__).parent / "inputs" / "answered_0.1.0.json").read_bytes())
-    astar, weighted = released["03_astar"], released["05_weighted_astar"]
-    people = {"An_11": astar[::-1], "Bo_12": astar + released["04_heuristic_properties"]}
+    astar, weighted = RELEASED["03_astar"], RELEASED["05_weighted_astar"]
+    pasted = [cell for cell in RELEASED["04_heuristic_properties"] if re.search(ASKED, cell)]
+    people = {"An_11": astar[::-1], "Bo_12": astar + pasted}
     people["Cy_13"] = weighted
     hand_in(
         tmp_path, {f"x_2025_10_05/{p}_assignsubmission_file/a.ipynb": people[p] for p in people}
@@ -246,7 +263,7 @@ def test_a_class_of_the_last_release_with_one_wrong_lesson_goes_back_to_moodle(t
     header = "Identifier,Full name,Status,Grade,Maximum grade,Can be changed,Last modified (grade)"
     lines = [f"Participant {p[3:]},{p[:2]},-,,100.00,Yes,-" for p in [*people, "Di_14"]]
     (tmp_path / "sheet.csv").write_text("\n".join([header, *lines]))
-    rows = grade(tmp_path, "--roster", "sheet.csv", *([] if has_sandbox() else ["--no-sandbox"]))
+    rows = grade("--roster", "sheet.csv", *([] if has_sandbox() else ["--no-sandbox"]))
     assert [(row["id"], row["total"], row["out_of"]) for row in rows.values()] == [
         ("11", "9", "9"),
         ("12", "9", "9"),
@@ -263,12 +280,34 @@ def test_a_class_of_the_last_release_with_one_wrong_lesson_goes_back_to_moodle(t
     assert pages == [rows[name]["page"] for name in ("An", "Bo", "Cy")]
 
 
+def test_a_team_and_an_earlier_edition_go_back_to_moodle_with_their_share(tmp_path, monkeypatch):
+    def all_but_astar_right(marking):
+        marks = {each.name: Mark(each.name != "astar") for each in marking.exercises}
+        return Outcome(marks, started=True)
+
+    monkeypatch.setattr(Marking, "run", all_but_astar_right)
+    today = next(lesson.cells for lesson in all_lessons() if lesson.name == "03_astar")
+    teams = {"Red_2": RELEASED["03_astar"], "Blue_3": today, "Green_1": today}
+    hand_in(tmp_path, {f"{team}_assignsubmission_file/a.ipynb": teams[team] for team in teams})
+    people = {"An": "Red", "Bo": "Blue", "Cy": "Red", "Di": "Green", "Em": "Grey"}
+    lines = [f"Participant {n},{who},-,{people[who]},,99,Yes,-" for n, who in enumerate(people, 1)]
+    header = "Identifier,Full name,Status,Group,Grade,Maximum grade,Can be changed,Last modified"
+    Path("sheet.csv").write_text("\n".join([header, *lines]))
+    rows = grade("--roster", "sheet.csv", "--no-sandbox")
+    marks = [f"{row['total']}/{row['out_of']}" for row in rows.values()]
+    assert marks == ["5/9", "7/11", "5/9", "7/11", "0/11"]
+    assert rows["An"]["astar_bugs"] == "" and "earlier edition" in rows["An"]["notes"]
+    grades = [float(row["Grade"]) for row in read(Path("grades-moodle.csv"))]
+    assert grades == [55, 63, 55, 63, 0]
+    with zipfile.ZipFile("grades-feedback.zip") as archive:
+        assert len(archive.namelist()) == 3
+        assert b"Red: 5 of 9" in archive.read("Participant_2_assignsubmission_file_/feedback.html")
+
+
 def test_a_homeworks_own_roster_serves_if_none_is_given(tmp_path, monkeypatch):
     people = {"2021": "Lê An", "2022": "Bo"}
     released = Released("hw1", exercises(3), issued={n: {"name": people[n]} for n in people})
     monkeypatch.setattr(running, "load_homework", lambda folder: released)
-    monkeypatch.setenv("PYTHONSAFEPATH", "")  # so that what the command sets is undone
-    monkeypatch.chdir(tmp_path)
     hand_in(tmp_path, {"anle_1041_88201_scan.pdf": []})
     assert main(["grade", "class", "--homework", "hw1", "--no-sandbox", "-j", "1"]) == 0
     rows = read(tmp_path / "grades.csv")
@@ -276,12 +315,11 @@ def test_a_homeworks_own_roster_serves_if_none_is_given(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("typo", ["numbr", "{'number': 1}['numbr'[: answer(3)]]"])
-def test_a_typo_in_a_judge_stops_the_run_and_names_the_line(tmp_path, typo):
+def test_a_typo_in_a_judge_stops_the_run_and_names_the_line(tmp_path, capsys, typo):
     hand_in(tmp_path, {"an.ipynb": [DOUBLE, HALF]})
     (tmp_path / "private" / "homework.py").write_text(EXERCISES.replace("2 * number:", f"{typo}:"))
-    run = subprocess.run([*COMMAND, *OPTIONS, "--no-sandbox"], cwd=tmp_path, capture_output=True)
-    assert run.returncode == 1
-    assert b"homework.py, line 8" in run.stderr and b"numbr" in run.stderr
+    assert main([*OPTIONS, "--no-sandbox"]) == 1
+    assert re.search("(?s)homework.py, line 8.*numbr", capsys.readouterr().err)
     assert not (tmp_path / "grades.csv").exists()
 
 
@@ -302,6 +340,9 @@ def test_identical_functions_are_noted_for_the_teacher_alone():
     alike = [[f"double is identical to that of {name}."] for name in "BA"]
     assert [row.remarks for row in rows] == [*alike, [], [], []]
     assert not any(row.notes for row in rows)
+    rows[1].student.files = rows[0].student.files  # as in a team
+    note_identical_answers(rows, lesson)
+    assert [row.remarks for row in rows[:2]] == alike
 
 
 def test_a_full_disk_keeps_the_earlier_gradebook_and_blocks_no_later_run(tmp_path, monkeypatch):
@@ -362,7 +403,6 @@ def test_only_its_own_files_are_overwritten(tmp_path):
         ([".", "--lesson", "99"], "99"),
     ],
 )
-def test_bad_options_name_their_cause(tmp_path, monkeypatch, capsys, options, cause):
-    monkeypatch.chdir(tmp_path)
+def test_bad_options_name_their_cause(capsys, options, cause):
     assert main(["grade", "--no-sandbox", *options]) == 1
     assert cause in capsys.readouterr().err

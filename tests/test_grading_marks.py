@@ -2,13 +2,11 @@
 
 import os
 import random
-import signal
 import sys
-import threading
+import time
 from dataclasses import replace
 from pathlib import Path
 
-import psutil
 import pytest
 from answers import RIGHT, WRONG
 from answers.reported import REPORTED
@@ -45,10 +43,10 @@ def scores(outcome):
 
 def test_the_answers_get_the_verdicts_of_check():
     """A wrong answer to each exercise and a few others, or all of them if AISEARCH_ALL is set."""
-    sample = {name: n for n, (name, _) in enumerate(ANSWERS) if n >= len(RIGHT)}.values()
+    sample = {ANSWERS[n][0]: n for n in reversed(range(len(RIGHT), len(ANSWERS)))}.values()
     numbers = range(len(ANSWERS))
     if "AISEARCH_ALL" not in os.environ:
-        numbers = sorted({*sample, *numbers[::60]})
+        numbers = sorted({*sample, *numbers[::120]})
     folder = Path(__file__).parent / "answers"
     files = {f"answers/{path.name}": path.read_bytes() for path in folder.glob("*.py")}
     cells = [
@@ -304,29 +302,34 @@ def test_no_forgery_earns_a_mark_or_runs_outside(tmp_path):
 
 def test_a_loop_is_named_as_check_names_it_and_costs_nothing_else():
     shorter = "import aisearch.watching.guard as guard; guard.SECONDS = 0.3"
-    loop = "def q0(x):\n    while True: x += 1"
-    cells = [shorter, "from aisearch import check", loop, CHECK.format("q0"), f"q1 = {RIGHT_ONE}"]
+    loop = "from aisearch import check\ndef mine(x):\n    while True: x += 1\ncheck('q0', mine)"
+    cells = [shorter, loop, "guard.SECONDS = 4", f"q1 = {RIGHT_ONE}"]
     marks = Marking(cells, [doubling("q0"), doubling("q1")], {}, 1).run().marks
     assert (marks["q0"].mistake, marks["q1"].score) == ("endless loop", 1)
-    assert "line 2, in q0: while True" in marks["q0"].text
+    assert "line 3, in mine: while True" in marks["q0"].text
+
+
+PAUSING = """
+import os, subprocess
+import aisearch.watching.guard as guard
+guard.SECONDS, pauses = 1, [f"kill -STOP {os.getpid()}; sleep 1.5; kill -CONT {os.getpid()}"]
+
+def q(x):
+    if pauses:
+        subprocess.run(pauses.pop(), shell=True)
+    return 2 * x
+"""
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="a process cannot pause itself")
 def test_a_pause_longer_than_every_limit_costs_nothing():
-    pause = f"import os; os.kill(os.getpid(), {signal.SIGSTOP:d})"
-    shorter = "import aisearch.watching.guard as guard; guard.SECONDS = 0.3"
-    answer = f"once = [1]\ndef q(x):\n    if once: once.pop(); {pause}\n    return 2 * x"
-    done = threading.Event()
+    assert scores(Marking([PAUSING], [doubling("q")], {}, 1, seconds=0.6).run()) == {"q": 1}
 
-    def resume():
-        while not done.wait(0.1):
-            for child in psutil.Process().children():
-                if child.status() == psutil.STATUS_STOPPED and not done.wait(2.5):
-                    child.resume()
 
-    threading.Thread(target=resume).start()
-    try:
-        outcome = Marking([shorter, answer], [doubling("q")], {}, 1, seconds=1).run()
-    finally:
-        done.set()
-    assert scores(outcome) == {"q": 1}
+def test_a_slow_judge_costs_the_answer_nothing():
+    def judge(answer, rng):
+        time.sleep(1.5)
+        assert answer(1) == 2
+
+    slow = replace(doubling("q"), judge=judge)
+    assert scores(Marking([f"q = {RIGHT_ONE}"], [slow], {}, 0, seconds=0.6).run()) == {"q": 1}

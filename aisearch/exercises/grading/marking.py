@@ -19,7 +19,6 @@ from aisearch.exercises.report import write_report
 from aisearch.exercises.verdicts import judge_answer
 from aisearch.watching.guard import Runaway, guarded
 
-START_SECONDS = 60
 TOTAL_LIMITS = 30  # a whole notebook gets the time of this many statements
 MAX_CHECKS = 10  # of one exercise, or a notebook could feel its way to the hidden instances
 MAX_LINE, MAX_TEXT = 200, 8_000  # characters of a mistake's name or a cell's error; of a report
@@ -88,7 +87,6 @@ class Marking:
         """Start a worker, and take it through what the one before had run."""
         shared = _shared_modules(self.files, self.folder)
         self.supervisor: Supervisor = Supervisor(self.sandbox, shared, self.memory)
-        self.supervisor.allow(START_SECONDS)
         self.link = self.supervisor.link
         variables = [exercise.variable for exercise in self.exercises]
         try:

@@ -1,6 +1,5 @@
 """A worker's process, held to its limits."""
 
-import math
 import os
 import sys
 import tempfile
@@ -15,6 +14,7 @@ from aisearch.exercises.grading.link import Link
 from aisearch.exercises.grading.sandbox import SETTINGS
 
 WORKER = "from aisearch.exercises.grading.worker import main; main()"
+START_SECONDS = 60.0
 MAX_PROCESSES = 32
 TICK_SECONDS = 0.2
 TOO_LARGE = "It used too much memory."
@@ -38,14 +38,15 @@ class Supervisor:
         )
         self.link = Link(self.worker.stdout, self.worker.stdin, True, shared)
         self.memory, self.reason = memory, "Python crashed."
-        self.spent, self.deadline, self.limit = 0.0, math.inf, 0.0
+        self.spent, self.step = 0.0, {"limit": START_SECONDS}
         self.family = {psutil.Process(self.worker.pid): 0.0}  # each member's seconds of work
         self.closed = threading.Event()
         self.watch = threading.Thread(target=self._watch, daemon=True)
         self.watch.start()
 
     def allow(self, seconds: float) -> None:
-        self.limit, self.deadline = seconds, self.spent + seconds
+        """Begin a step. It is timed from the next tick, which still counts the last one's work."""
+        self.step = {"limit": seconds}
 
     def is_too_large(self) -> bool:
         memory = 0
@@ -75,7 +76,7 @@ class Supervisor:
         with suppress(psutil.Error):  # an orphan is no longer a child, so members are remembered
             self.family = dict.fromkeys(self.worker.children(recursive=True), 0.0) | self.family
         self.family = {member: work for member, work in self.family.items() if member.is_running()}
-        work, asleep = 0.0, self.link.listening
+        work, asleep, step = 0.0, self.link.listening, self.step
         for member, before in self.family.items():
             with suppress(psutil.Error), member.oneshot():
                 self.family[member] = sum(member.cpu_times()[:2])
@@ -86,6 +87,6 @@ class Supervisor:
         self.spent += max(work, TICK_SECONDS if asleep and not work else TICK_SECONDS / 20)
         if len(self.family) > MAX_PROCESSES:
             return "It started too many processes."
-        if self.is_too_large():
-            return TOO_LARGE
-        return f"It was stopped after {self.limit:g} seconds." if self.spent > self.deadline else ""
+        if self.spent - step.setdefault("start", self.spent) > step["limit"]:
+            return f"It was stopped after {step['limit']:g} s."
+        return TOO_LARGE if self.is_too_large() else ""
