@@ -1,5 +1,6 @@
 """The one way to show widgets: live with a kernel, and as a picture without one."""
 
+import gc
 import json
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -32,6 +33,25 @@ STAND_IN = """<style>
 .jp-NotebookPanel .jp-OutputArea-child:has(+ * .aisearch-still):not(:has(.aisearch-view)),
 .jp-OutputArea-child:has(.aisearch-view) + :has(.aisearch-still) { display: none }
 </style><div class="aisearch-still jp-RenderedHTMLCommon" style="display:none">"""
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """For work that makes traces. They have no cycles, yet each full collection reads them all."""
+    running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        _count_as_old()
+        if running:
+            gc.enable()
+
+
+def _count_as_old() -> None:
+    """Move all objects to the collector's oldest generation, and so start its counts from zero."""
+    gc.freeze()
+    gc.unfreeze()
 
 
 class View:
@@ -150,6 +170,8 @@ class View:
         return child
 
     def _update(self, callback: Callable[[], object]) -> None:
+        gc.collect(1)  # what the last frame left
+        _count_as_old()  # or frames would add up to a full collection: 0.5 s with a long trace
         with self._unseen():  # one update may set off another
             callback()
         for canvas, screen in self._screens.items():

@@ -16,15 +16,15 @@ from matplotlib.text import Text
 from matplotlib.transforms import BboxBase, IdentityTransform
 
 from aisearch.views.draw.figures import TEXT_AS_TEXT
-from aisearch.views.draw.palette import FAINT, PAPER
+from aisearch.views.draw.palette import FAINT
 from aisearch.views.markup import plain
 
 NO_METADATA = dict.fromkeys(["Creator", "Date", "Format", "Type"])
 STYLE = (
-    "max-width:100%;height:auto;vertical-align:top;box-sizing:border-box;stroke-linejoin:round;"
-    f"background:{PAPER};border-radius:6px;outline:1px solid {FAINT};outline-offset:-1px;"
-    "font-family:Arial,'Liberation Sans',Helvetica,sans-serif"
+    "max-width:100%;height:auto;vertical-align:top;stroke-linejoin:round;"
+    "font-family:Arial,'Liberation Sans',Helvetica,sans-serif;"
 )
+CARD = f"border-radius:6px;outline:1px solid {FAINT};outline-offset:-1px"
 NEEDLESS = re.compile(r'font-family: [^;"]*;? ?|(?<=<g) id="[^"]*"| transform="rotate\(-?0 [^"]*"')
 
 
@@ -52,7 +52,7 @@ class LiveSVG:
             '<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" '
             f'role="img" aria-label="{plain(description)}" class="tex2jax_ignore mathjax_ignore" '
             f'width="{width}" height="{height}" viewBox="{left} {top} {width} {height}" '
-            f'style="{STYLE}">{body}</svg>'
+            f'style="{STYLE}{CARD * (part is self.figure)}">{body}</svg>'
         )
 
     def _from_top(self, box: BboxBase) -> list[float]:
