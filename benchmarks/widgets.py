@@ -80,7 +80,8 @@ def main():
         steps("8-puzzle, 100,000 steps", stop.result, 50)
 
     race = opened("Race", views.race)
-    report("Race: a wall", [moves(wall, [not wall.value])[0] for wall in race.walls[::9]], 50)
+    walls = [wall for wall in race.controls()[:200:9] if not wall.disabled]
+    report("Race: a wall", [moves(wall, [not wall.value])[0] for wall in walls], 50)
     report("Race: a step", moves(race.control("Step"), range(0, 150, 10)), 50)
 
     free = np.random.default_rng(0).random((256, 256)) > 0.2

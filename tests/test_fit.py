@@ -20,7 +20,7 @@ def test_the_w_explorer_follows_its_controls_and_fits_a_projector(lab):
     lab.run_all()
     view = lab.page.locator(fit.VIEWS).first
     expect(view).to_contain_text("W = 2, weighted A*: 142 expanded")
-    astar, weighted, curve = view.locator("svg").all()
+    astar, weighted, curve, _, legend = view.locator("svg").all()
     before = astar.inner_html(), weighted.inner_html()
 
     view.locator(".noUi-handle").drag_to(view.get_by_text("W", exact=True))
@@ -34,6 +34,7 @@ def test_the_w_explorer_follows_its_controls_and_fits_a_projector(lab):
     assert fit.faults(lab, fit.PROJECTOR) == []
     expect(weighted).to_be_visible()
     expect(curve).to_be_visible()
+    expect(legend).to_be_visible()
 
 
 def test_a_view_that_is_too_tall_or_too_small_in_print_is_found(lab):

@@ -4,6 +4,7 @@ import re
 
 import networkx as nx
 import pytest
+from ipywidgets import Play, ToggleButton
 from shown import words
 
 from aisearch import GridMap, astar, breadth_first, depth_first, examples, ida_star, views
@@ -11,6 +12,10 @@ from aisearch import GridMap, astar, breadth_first, depth_first, examples, ida_s
 
 def scores(race):
     return re.findall(r"[\d,]+ expanded (?:no path|\S+) cost", words(race.html()))
+
+
+def walls(race):
+    return [control for control in race.controls() if isinstance(control, ToggleButton)]
 
 
 def finish(race):
@@ -42,20 +47,21 @@ def test_the_race_follows_the_walls():
     route = examples.maze("race")
     race, (rows, cols) = views.race(route), route.map.shape
     for col in (11, 13, 15):
-        race.walls[5 * cols + col].value = False
+        walls(race)[5 * cols + col].value = False
     assert finish(race)[1:] == ["14 expanded 14 cost"] * 2
     for row in range(rows):
-        race.walls[row * cols + 6].value = True
+        walls(race)[row * cols + 6].value = True
     assert scores(race) == [f"{6 * rows} expanded no path cost"] * 3
 
 
 def test_a_wall_never_moves_the_slider_which_the_browser_may_be_playing():
     race, moves = views.race(), []
     race.control("Step").value = 20
-    for control in (race.control("Step"), race.player.play):
+    (play,) = (control for control in race.controls() if isinstance(control, Play))
+    for control in (race.control("Step"), play):
         control.observe(moves.append)
     for col in (11, 13, 15):
-        race.walls[5 * race.route.map.shape[1] + col].value = False
+        walls(race)[5 * examples.maze("race").map.shape[1] + col].value = False
     assert moves == []
     assert scores(race) == ["20 expanded … cost", *["14 expanded 14 cost"] * 2]
 
@@ -63,7 +69,7 @@ def test_a_wall_never_moves_the_slider_which_the_browser_may_be_playing():
 def test_a_wall_that_changes_no_search_is_still_drawn():
     race = views.race(examples.maze("race"), astar)
     score, before = finish(race), race.html()
-    race.walls[0].value = True
+    walls(race)[0].value = True
     assert scores(race) == score and race.html() != before
 
 
@@ -71,14 +77,14 @@ def test_the_race_keeps_the_terrain():
     route = GridMap([[1, 0, 1], [1, 1, 1]], 4, [[2, 2, 2], [5, 5, 5]]).route((0, 0), (0, 2))
     race = views.race(route)
     assert finish(race)[2].endswith(f"{astar(route).cost:g} cost")
-    race.walls[1].value = False
+    walls(race)[1].value = False
     assert scores(race)[2].endswith(" 4 cost")
 
 
 def test_a_students_search_runs_on_the_edited_walls():
     route = examples.maze("cup")
     race = views.race(route, layer_by_layer, astar)
-    race.walls[3 * route.map.shape[1] + 6].value = False
+    walls(race)[3 * route.map.shape[1] + 6].value = False
     graph = nx.grid_2d_graph(*route.map.shape)
     graph.remove_nodes_from([c for c in list(graph) if not route.map.free[c] and c != (3, 6)])
     least = nx.shortest_path_length(graph, route.initial, route.goal)

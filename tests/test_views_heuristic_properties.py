@@ -21,7 +21,7 @@ from aisearch import (
     uniform_cost,
     views,
 )
-from aisearch.views.lessons.proof import proof_frames
+from aisearch.views.lessons.heuristic_properties import proof_moments
 
 
 def field():
@@ -39,7 +39,7 @@ def test_h_against_h_star_shows_every_pair_and_marks_overestimates():
 
 def test_f_along_the_best_path_and_along_a_given_one():
     def f(*arguments, **options):
-        return list(views.plot_f_along_path(*arguments, **options).axes[0].lines[1].get_ydata())
+        return list(views.plot_f_along_path(*arguments, **options).axes[0].lines[0].get_ydata())
 
     assert f(examples.romania()) == [366, 393, 413, 417, 418]
     assert f(examples.overestimate()) == [7, 7, 4]
@@ -108,7 +108,7 @@ def test_every_line_of_the_proof_holds_under_any_admissible_h(seed):
     route = GraphMap(graph).route(0, 8)
     truth = cost_to_go(route)
     h = {state: int(rng.integers(cost + 1)) for state, cost in truth.items()}
-    frames = proof_frames(astar(route, h, trace=True).trace, uniform_cost(route, trace=True))
+    frames = proof_moments(astar(route, h, trace=True).trace, uniform_cost(route, trace=True))
     assert all(holds for frame in frames for holds, _, _ in frame.lines)
     assert all(frame.n.g + truth[frame.n.state] == truth[0] for frame in frames[:-1])
 

@@ -21,6 +21,12 @@ from aisearch import (
 from aisearch.views.lessons.ida_star import passes
 
 
+@pytest.fixture(autouse=True)
+def unhurried(monkeypatch):
+    """Only counts stop a weight, so that a busy machine changes nothing."""
+    monkeypatch.setattr("aisearch.views.lessons.ida_star.FIRST_SECONDS", 1000)
+
+
 def cup():
     free = np.ones((7, 9), dtype=bool)
     free[1:6, 5] = False
@@ -32,8 +38,8 @@ def test_contours_agree_with_the_iterations(problem):
     result = ida_star(problem(), trace=True)
     done, view = passes(result), views.ida_contours(result)
     assert [(p.bound, p.expanded.total()) for p in done] == [i[:2] for i in result.iterations]
-    assert [p.next_bound for p in done[:-1]] == [p.bound for p in done[1:]]
-    assert done[-1].path == result.path
+    assert [min(p.cut.values()) for p in done[:-1]] == [p.bound for p in done[1:]]
+    assert [node.state for node in done[-1].goal.lineage()] == result.path
     view.control("Iteration").value = 1
     assert "lies no goal" in words(view.html())
     view.control("Iteration").value = len(done)
@@ -43,7 +49,7 @@ def test_contours_agree_with_the_iterations(problem):
 def test_one_of_a_thing_has_no_plural():
     view = views.ida_contours(ida_star(examples.romania(), trace=True))
     view.control("Iteration").value = 1
-    assert "1 state expanded 1 expansion 1 in all" in words(view.html())
+    assert "1 state expanded 1 expansion " in words(view.html())
     assert "1 iteration " in words(views.wida_explorer(examples.romania("Giurgiu")).html())
 
 
@@ -159,15 +165,28 @@ def test_the_wrong_kind_of_input_is_named():
         views.plot_memory("x")
 
 
-def test_slow_weights_are_marked_as_stopped(monkeypatch):
-    def slow_below_two(problem, h, weight, timeout):
-        return ida_star(problem, h, weight, max_expanded=10 if weight < 2 else None)
+def test_slow_weights_are_marked_as_stopped_and_searched_only_on_demand(monkeypatch):
+    def counted_search(*arguments, **limits):
+        allowed.append(limits["max_expanded"])
+        return ida_star(*arguments, **limits)
 
-    monkeypatch.setattr("aisearch.views.lessons.ida_star.ida_star", slow_below_two)
-    view = views.wida_explorer(SlidingPuzzle("541/8_2/763"))
-    assert "It was stopped after" in words(view.html())
-    view.control("W").value = 3
-    assert words(view.html()).count("stopped") == 2 * 7 and "not known" in view.html()
+    puzzle, allowed = examples.korf100()[0], []
+    monkeypatch.setattr("aisearch.views.lessons.ida_star.ida_star", counted_search)
+    view = views.wida_explorer(puzzle)
+    assert allowed[-5:] == [2_000_000, *[200_000] * 4]
+    assert words(view.html()).count("stopped") == 2 * 5 + 1  # on two bars each, and in the legend
+    assert "59 cost not known" in words(view.html()) and view.control("Search longer").disabled
+    view.control("W").value = 1.4
+    assert "stopped after 2,000,000 expansions" in words(view.html()) and len(allowed) == 14
+    view.control("Search longer").click()
+    assert f"{ida_star(puzzle, puzzle.manhattan, 1.4).generated:,} nodes" in words(view.html())
+    assert words(view.html()).count("stopped") == 2 * 4 + 1
+
+
+def test_the_outlines_have_keys_where_they_are_drawn():
+    for problem, outlined in (cup(), True), (examples.romania(), False):
+        shown = words(views.ida_contours(ida_star(problem, trace=True)).html())
+        assert ("earlier contours this contour" in shown) is outlined
 
 
 def test_the_route_through_fagaras_fits_from_450_but_is_not_tried_first():

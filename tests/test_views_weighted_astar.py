@@ -13,7 +13,7 @@ from shown import words
 from aisearch import GraphMap, GridMap, SlidingPuzzle, examples, landmarks, views, weighted_astar
 from aisearch.views.draw.palette import FILL, LINE
 from aisearch.views.draw.rasters import COLOURS, DOTS
-from aisearch.views.lessons.trade_offs import loss, saving
+from aisearch.views.lessons.readouts import loss, saving
 
 
 @pytest.fixture(scope="module")
@@ -23,7 +23,7 @@ def explorer():
 
 @pytest.fixture
 def impatient(monkeypatch):
-    monkeypatch.setattr("aisearch.views.lessons.weighted_astar.MOST_EXPANDED", 1000)
+    monkeypatch.setattr("aisearch.views.lessons.weighted_astar.MOST_EXPANDED", 200)
 
 
 def at(view, weight):
@@ -146,6 +146,15 @@ def test_searches_that_are_too_long_are_marked(impatient):
     assert "cost 31" in at(view, 2) and "optimum is not known" in at(view, 2)
 
 
+def test_a_stopped_weight_is_searched_longer_on_demand(impatient):
+    puzzle = examples.hardest_eight_puzzles()[0]
+    view = views.weight_explorer(puzzle)
+    assert "A*: 1,000 expanded, unfinished" in at(view, 1)
+    view.control("Search longer").click()
+    assert words(view.html()).count(f"A*: {weighted_astar(puzzle, weight=1).expanded:,} exp") == 2
+    assert "The optimum is 31." in at(view, 2) and view.control("Search longer").disabled
+
+
 def test_no_path_and_no_distance():
     grid = GridMap([[True, False, True]])
     assert "No path leads" in at(views.weight_explorer(grid.route((0, 0), (0, 2))), 3)
@@ -195,7 +204,7 @@ def test_a_students_faults_are_shown():
 
     romania = examples.romania()
     assert "so the search has a bug" in at(views.weight_explorer(romania, search=greedy_instead), 1)
-    shown = at(views.weight_explorer(romania, search=crashes), 2)
+    shown = at(views.weight_explorer(romania, search=crashes), 10)
     assert "1 expanded, unfinished" in shown and "IndexError" in shown
     with pytest.raises(NotImplementedError):
         views.weight_explorer(romania, search=unwritten)

@@ -1,8 +1,6 @@
 """Lesson 2: what a heuristic says of a stack that the student flips, and of a grid's cells."""
 
-from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 import ipywidgets as widgets
 import numpy as np
@@ -14,13 +12,12 @@ from aisearch.support.wording import number_text
 from aisearch.views.display import View, controls_row
 from aisearch.views.draw.canvas import WIDTH, Canvas, entitle
 from aisearch.views.draw.grids import GridDrawing
-from aisearch.views.draw.routes import ENDS
+from aisearch.views.draw.routes import route_keys
 from aisearch.views.draw.states import Card, draw_cards
 from aisearch.views.lessons.readouts import STATS_ROW, TABLE_ROW, show_stats, show_table
 
 TALLEST_STACK = 7  # the true cost is found by a search at each flip
-MOST_CELLS = 400
-CELL = 40
+MOST_CELLS, CELL = 400, 40
 
 
 def flip_pancakes(problem: Pancakes) -> View:
@@ -28,10 +25,9 @@ def flip_pancakes(problem: Pancakes) -> View:
     if not isinstance(problem, Pancakes) or len(problem.initial) > TALLEST_STACK:
         raise ValueError(f"flip_pancakes takes Pancakes, {TALLEST_STACK} at most.")
     history: list[tuple[Pile, float]] = [(problem.initial, 0)]
-    counts = range(2, len(problem.initial) + 1)
-    buttons = [widgets.Button(description=f"Flip {n}", layout={"width": "76px"}) for n in counts]
-    undo, picture = widgets.Button(description="Undo", layout={"width": "76px"}), widgets.HTML()
-    canvas = Canvas()
+    names = [*(f"Flip {n}" for n in range(2, len(problem.initial) + 1)), "Undo"]
+    *flips, undo = (widgets.Button(description=name, layout={"width": "76px"}) for name in names)
+    canvas, least = Canvas(), {"the least possible": astar(problem).cost}
     plate, table = canvas.panel(1, 1), canvas.panel(330, 4 * TABLE_ROW, "This stack")
     tally = canvas.panel(330, STATS_ROW, under=table)
     canvas.key({"good": "in place"})
@@ -46,14 +42,9 @@ def flip_pancakes(problem: Pancakes) -> View:
             ("h₃, zero", problem.zero(stack)),
             ("h*, the true cost from here", astar(Pancakes(stack, problem.cost)).cost),
         ]
-        show_table(table, estimates)
-        if problem.is_goal(stack):
-            show_stats(
-                tally, {"spent to sort it": spent, "the least possible": astar(problem).cost}
-            )
-        else:
-            show_stats(tally, {"spent so far": spent})
-        picture.value = canvas.svg()
+        show_table(table, estimates, {})
+        done = problem.is_goal(stack)
+        show_stats(tally, {"spent to sort it": spent} | least if done else {"spent so far": spent})
 
     def flip(index: int) -> None:
         stack, spent = history[-1]
@@ -65,10 +56,10 @@ def flip_pancakes(problem: Pancakes) -> View:
         del history[max(1, len(history) - 1) :]
         show()
 
-    view = View([controls_row(*buttons, undo), picture], figure=lambda: canvas)
+    view = View([controls_row(*flips, undo), canvas])
     view.watch(show)
     view.on_click(undo, take_back)
-    for index, button in enumerate(buttons):
+    for index, button in enumerate(flips):
         view.on_click(button, partial(flip, index))
     return view
 
@@ -78,26 +69,20 @@ def grid_estimates(route: GridRoute) -> View:
     if not isinstance(route, GridRoute) or route.map.free.size > MOST_CELLS:
         raise ValueError(f"grid_estimates takes a route on a grid of {MOST_CELLS} cells at most.")
     cells = [(row, col) for row, col in np.argwhere(route.map.free).tolist()]
-    estimates: dict[str, Callable[[Any], float]] = {
+    estimates = {
         "Manhattan": route.manhattan,
         "Euclidean": route.euclidean,
         "True cost": lambda cell: astar(route.map.route(cell, route.goal)).cost,
     }
-    choice, picture, canvas = (
-        widgets.ToggleButtons(options=list(estimates)),
-        widgets.HTML(),
-        Canvas(),
-    )
+    choice, canvas = widgets.ToggleButtons(options=estimates), Canvas()
     rows, cols = route.map.shape
     grid = GridDrawing(canvas.panel(min(cols * CELL, WIDTH), rows * CELL), route)
-    canvas.key(ENDS | {"wall": "wall"})
+    canvas.key(route_keys(route))
 
     def show() -> None:
-        h = estimates[choice.value]
-        entitle(grid.ax, choice.value)
-        grid.show(notes={cell: number_text(round(h(cell), 1)) for cell in cells})
-        picture.value = canvas.svg()
+        entitle(grid.ax, choice.label)
+        grid.show(notes={cell: number_text(round(choice.value(cell), 1)) for cell in cells})
 
-    view = View([choice, picture], figure=lambda: canvas)
+    view = View([choice, canvas])
     view.watch(show, choice)
     return view

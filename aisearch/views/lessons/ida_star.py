@@ -5,7 +5,7 @@ import tracemalloc
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from itertools import cycle
+from itertools import product
 from typing import Any
 
 import ipywidgets as widgets
@@ -18,33 +18,27 @@ from aisearch.search.heuristic import HeuristicLike, as_heuristic
 from aisearch.search.ida_star import ida_star
 from aisearch.search.problem import Node, Problem, State, cheaper
 from aisearch.search.result import Result
-from aisearch.support.progress import progress_bar
 from aisearch.support.wording import counted, number_text
 from aisearch.views.display import View, controls_row
 from aisearch.views.draw.canvas import Canvas, tile, wipe, write
-from aisearch.views.draw.figures import Plot, figure
+from aisearch.views.draw.figures import Plot
 from aisearch.views.draw.grids import GridDrawing
-from aisearch.views.draw.palette import INK, LINE, MUTED
+from aisearch.views.draw.palette import LINE
 from aisearch.views.draw.rasters import RasterDrawing
-from aisearch.views.draw.routes import ENDS, has_map, route_drawing
-from aisearch.views.lessons.readouts import STATS_ROW, show_stats
-from aisearch.views.lessons.trade_offs import (
-    PATIENCE,
-    WeightControl,
-    attempt,
-    cost_text,
-    loss,
-    saving,
-    tally,
-    weight_text,
-)
+from aisearch.views.draw.routes import has_map, route_drawing, route_keys
+from aisearch.views.lessons import readouts
+from aisearch.views.lessons.readouts import STATS_ROW, cost_text, line_chart, show_stats
+from aisearch.views.lessons.sweep import Sweep, attempt, collector_paused, weight_text
 from aisearch.views.steps.player import Player
+from aisearch.views.steps.replay import trace_of
 from aisearch.watching.tracing import WatchedTrace
 
 MOST_EXPANDED = 20_000  # under a bound that the reader chooses
 WEIGHTS = (1, 1.1, 1.2, 1.3, 1.4, 1.5, 1.75, 2, 2.5, 3, 4, 5, 7, 10)
-MOST_SECONDS = 3  # for each weight
+# A W's first try. Compiled code meets the first limit, and plain Python the second.
+FIRST_EXPANSIONS, FIRST_SECONDS = 2_000_000, 0.15
 WIDTH, BAR_HEIGHT = 780, 110
+CONTOURS = {"frontier": "earlier contours", "current": "this contour"}
 
 
 @dataclass
@@ -56,19 +50,10 @@ class Pass:
     cut: dict[State, float] = field(default_factory=dict)  # the least f at which each was cut off
     goal: Node | None = None
 
-    @property
-    def next_bound(self) -> float:
-        return min(self.cut.values(), default=math.inf)
-
-    @property
-    def path(self) -> list[State]:
-        return [node.state for node in self.goal.lineage()] if self.goal else []
-
-    def outcome(self, measure: str = "f") -> str:
+    def outcome(self, limit: str = "bound", measure: str = "f") -> str:
         work = counted(self.expanded.total(), "expansion")
         if self.bound is None:
             return f"After {work}, the search began again."
-        limit = "depth limit" if measure == "depth" else "bound"
         within = f"Within the {limit} {number_text(self.bound)}"
         if self.goal:
             return f"{within} the search reaches the goal, at cost {number_text(self.goal.g)}."
@@ -76,7 +61,7 @@ class Pass:
             return f"{within} lies no goal, and nothing was cut off."
         return (
             f"{within} lies no goal. Finding that out took {work}. The next {limit} is "
-            f"{number_text(self.next_bound)}, the least {measure} that was cut off."
+            f"{number_text(min(self.cut.values()))}, the least {measure} that was cut off."
         )
 
 
@@ -100,6 +85,60 @@ def passes(result: Result) -> list[Pass]:
     return done
 
 
+class Contours(Canvas):
+    """The last of some iterations, in numbers and on the map. On a grid, each leaves an outline."""
+
+    def __init__(self, route: Any, by_depth: bool = False, cuts: bool = True) -> None:
+        super().__init__()
+        self.terms = ("depth limit", "depth") if by_depth else ("bound", "f")
+        self.headline = self.panel(600, STATS_ROW)
+        ax = self.panel(WIDTH, 440, under=self.headline)
+        drawing = route_drawing(ax, route) if has_map(route) else None
+        if drawing is None or isinstance(drawing, RasterDrawing):
+            raise ValueError("This view needs a small graph, or a grid of up to 36 × 65 cells.")
+        self.drawing, self.ends = drawing, (route.initial, getattr(route, "goal", None))
+        looks: Any = {"scalex": False, "scaley": False, "clip_on": False, "zorder": 2.5}
+        (self._earlier,) = ax.plot([], [], color=LINE["frontier"], linewidth=2.5, **looks)
+        (self._latest,) = ax.plot([], [], color=LINE["current"], linewidth=3.5, **looks)
+        keys = {"expanded": "expanded", **({"dropped": "cut off"} if cuts else {}), "path": "path"}
+        outlines = CONTOURS if isinstance(drawing, GridDrawing) else {}
+        self.key(route_keys(route) | keys | outlines, lines=["path", *CONTOURS])
+
+    def show_last(self, done: list[Pass], words: str) -> None:
+        now, (limit, measure) = done[-1], self.terms
+        numbers = {"state(s) expanded": len(now.expanded), "expansion(s)": now.expanded.total()}
+        if len(done) > 1:
+            numbers["in all so far"] = sum(each.expanded.total() for each in done)
+        bound = {} if now.bound is None else {limit: number_text(now.bound)}
+        show_stats(self.headline, bound | numbers)
+        self.say(words, lines=2)
+        path = [node.state for node in now.goal.lineage()] if now.goal else []
+        outside = {state: now.cut[state] for state in now.cut.keys() - {*now.expanded, *path}}
+        layers = {"dropped": list(outside), "expanded": list(now.expanded), "path": path}
+        if not isinstance(self.drawing, GridDrawing):
+            notes = {state: f"{measure}={number_text(f)}" for state, f in outside.items()}
+            self.drawing.show(layers, path, notes)
+            return
+        notes = {cell: number_text(round(f, 1)) for cell, f in outside.items()}
+        notes |= {cell: f"×{times}" for cell, times in now.expanded.items()}
+        legible = self.drawing.side >= 26
+        notes = {cell: note for cell, note in notes.items() if legible and cell not in self.ends}
+        self.drawing.show(layers, () if notes else path, notes)
+        self._earlier.set_data(*_outlines(done[:-1]))
+        self._latest.set_data(*_outlines(done[-1:]))
+
+
+def _outlines(done: list[Pass]) -> np.ndarray:
+    """The xs and ys of each cell's side that only one expanded cell has. NaN lifts the pen."""
+    edge: set[tuple[float, ...]] = set()
+    for each in done:
+        sides: set[tuple[float, ...]] = set()
+        for (y, x), d in product(each.expanded, (-0.5, 0.5)):
+            sides ^= {(x - 0.5, y + d, x + 0.5, y + d), (x + d, y - 0.5, x + d, y + 0.5)}
+        edge |= sides
+    return np.reshape([(*side, math.nan, math.nan) for side in edge], (-1, 2)).T
+
+
 def ida_contours(result: Result) -> View:
     """The iterations of IDA* or iterative deepening, one at a time, on a small grid or graph.
 
@@ -111,45 +150,30 @@ def ida_contours(result: Result) -> View:
     >>> "next bound is 413" in view.html()
     True
     """
-    done, canvas, out = passes(result), Canvas(), widgets.HTML()
-    measure = "depth" if getattr(result.trace, "by_depth", False) else "f"
-    ending = getattr(result.trace, "ending", result.reason)
-    headline = canvas.panel(600, STATS_ROW)
-    contours = Contours(canvas, result.problem, measure, cuts=bool(result.iterations))
-    player = Player(len(done), "Iteration", interval=1200)
-    work = [each.expanded.total() for each in done]
+    done, ending = passes(result), getattr(result.trace, "ending", result.reason)
+    canvas = Contours(result.problem, trace_of(result).by_depth, cuts=bool(result.iterations))
+    player, work = Player(0, "Iteration", interval=1200), [each.expanded.total() for each in done]
     player.reset(len(done), 1 + work.index(max(work)) if result else len(done))  # the most to see
     player.play.min = player.slider.min = 1
 
     def show() -> None:
         now = done[player.value - 1]
-        numbers = {
-            "state(s) expanded": len(now.expanded),
-            "expansion(s)": now.expanded.total(),
-            "in all so far": sum(work[: player.value]),
-        }
-        limit = "depth limit" if measure == "depth" else "bound"
-        bound = {} if now.bound is None else {limit: number_text(now.bound)}
-        show_stats(headline, bound | tally(numbers))
-        contours.show(done[: player.value])
-        canvas.say(ending if ending and now is done[-1] else now.outcome(measure), lines=2)
-        out.value = canvas.svg()
+        words = ending if ending and now is done[-1] else now.outcome(*canvas.terms)
+        canvas.show_last(done[: player.value], words)
 
-    view = View([player.widget, out], figure=lambda: canvas)
+    view = View([player.widget, canvas])
     view.watch(show, player.slider)
     return view
 
 
 def try_bounds(problem: Any, h: HeuristicLike = None) -> View:
     """One depth-first pass over a small graph or grid, under a bound that the reader chooses."""
-    canvas, out = Canvas(), widgets.HTML()
-    contours, estimate = Contours(canvas, problem), as_heuristic(h, problem)
+    canvas, estimate = Contours(problem), as_heuristic(h, problem)
     best = uniform_cost(problem)  # optimal whatever h is
     if not best.solved:
         raise ValueError(best.reason)
-    low = math.ceil(min(estimate(problem.initial), best.cost))
-    slider = widgets.IntSlider(low, low, 2 * math.ceil(best.cost), description="Bound")
-    slider.layout.width = "560px"
+    low, high = math.ceil(min(estimate(problem.initial), best.cost)), 2 * math.ceil(best.cost)
+    slider = widgets.IntSlider(low, low, high, description="Bound", layout={"width": "560px"})
 
     def raised(state: State) -> float:
         """The first bound is the start's h, so raising that sets it."""
@@ -163,63 +187,11 @@ def try_bounds(problem: Any, h: HeuristicLike = None) -> View:
             words = f"This iteration was stopped after {counted(result.expanded, 'expansion')}."
         if first.goal and cheaper(best.cost, first.goal.g):
             words += f" That is not the best, {number_text(best.cost)}: it only came first."
-        contours.show([first])
-        canvas.say(words, lines=2)
-        out.value = canvas.svg()
+        canvas.show_last([first], words)
 
-    view = View(
-        [controls_row(slider), out], figure=lambda: canvas, still_at=(low + slider.max) // 2
-    )
+    view = View([controls_row(slider), canvas], still_at=(low + high) // 2)
     view.watch(show, slider)
     return view
-
-
-class Contours:
-    """The last of some iterations, on the map. On a grid, each leaves an outline."""
-
-    def __init__(self, canvas: Canvas, route: Any, measure: str = "f", cuts: bool = True) -> None:
-        canvas.row()
-        ax, self.measure = canvas.panel(WIDTH, 440), measure
-        drawing = route_drawing(ax, route) if has_map(route) else None
-        if drawing is None or isinstance(drawing, RasterDrawing):
-            raise ValueError("This view needs a small graph, or a grid of up to 36 × 65 cells.")
-        self.drawing, self.ends = drawing, (route.initial, getattr(route, "goal", None))
-        looks: Any = {"scalex": False, "scaley": False, "clip_on": False, "zorder": 2.5}
-        (self._earlier,) = ax.plot([], [], color=LINE["frontier"], linewidth=2.5, **looks)
-        (self._latest,) = ax.plot([], [], color=INK, linewidth=3.5, **looks)
-        cut = {"dropped": "cut off"} if cuts else {}
-        canvas.key(ENDS | {"expanded": "expanded"} | cut | {"path": "path"})
-
-    def show(self, done: list[Pass]) -> None:
-        now = done[-1]
-        inside = {*now.expanded, *now.path}
-        outside = {state: f for state, f in now.cut.items() if state not in inside}
-        layers = {"dropped": list(outside), "expanded": list(now.expanded), "path": now.path}
-        if not isinstance(self.drawing, GridDrawing):
-            notes = {state: f"{self.measure}={number_text(f)}" for state, f in outside.items()}
-            self.drawing.show(layers, now.path, notes)
-            return
-        notes = {cell: number_text(round(f, 1)) for cell, f in outside.items()}
-        notes |= {cell: f"×{times}" for cell, times in now.expanded.items()}
-        legible = self.drawing.side >= 26
-        notes = {cell: note for cell, note in notes.items() if legible and cell not in self.ends}
-        self.drawing.show(layers, () if notes else now.path, notes)
-        self._earlier.set_data(*_outlines(done[:-1]))
-        self._latest.set_data(*_outlines(done[-1:]))
-
-
-def _outlines(done: list[Pass]) -> np.ndarray:
-    """The xs and ys of each cell's side that only one expanded cell has. NaN lifts the pen."""
-    edge: set[tuple[float, ...]] = set()
-    for each in done:
-        sides = Counter(
-            side
-            for y, x in each.expanded
-            for d in (-0.5, 0.5)
-            for side in [(x - 0.5, y + d, x + 0.5, y + d), (x + d, y - 0.5, x + d, y + 0.5)]
-        )
-        edge |= {side for side, count in sides.items() if count == 1}
-    return np.reshape([(*side, math.nan, math.nan) for side in edge], (-1, 2)).T
 
 
 def peak_memory(
@@ -247,19 +219,12 @@ def plot_memory(runs: Iterable[tuple[Result, float]]) -> Plot:
     runs = list(runs) if isinstance(runs, Iterable) else []
     if not runs or not all(isinstance(run, tuple) and len(run) == 2 for run in runs):
         raise ValueError("plot_memory needs a list of what peak_memory returns.")
-    fig, ax = figure(7.2)
-    for name in dict.fromkeys(result.algorithm for result, _ in runs):
-        points = sorted((r.generated, size) for r, size in runs if r.algorithm == name)
-        ax.plot(*zip(*points, strict=True), "o-", label=name)
-    for result, size in runs:
-        if not result.solved:
-            ax.plot(result.generated, size, "X", color=LINE["bad"], markersize=13)
-            _label(ax, "stopped", result.generated, size, (-12, 2), "right")
-    ax.set(xlabel="nodes generated", ylabel="peak memory (MB)")
-    ax.margins(0.05, 0.1)
-    ax.xaxis.set_major_formatter("{x:,.0f}")
-    ax.legend(frameon=False, loc="upper left")
-    return fig
+    names = [result.algorithm for result, _ in runs]
+    curves = {n: sorted((r.generated, size) for r, size in runs if r.algorithm == n) for n in names}
+    ax = line_chart(curves, "nodes generated", "peak memory (MB)")
+    if stops := [(result.generated, size) for result, size in runs if not result]:
+        ax.plot(*np.transpose(stops), "X", color=LINE["bad"], markersize=13, label="stopped")
+    return readouts.with_legend(ax)
 
 
 def plot_iterations(results: Result | Mapping[str, Result]) -> Plot:
@@ -267,99 +232,77 @@ def plot_iterations(results: Result | Mapping[str, Result]) -> Plot:
     named = results if isinstance(results, Mapping) else {"": results}
     if not named or not all(getattr(result, "iterations", None) for result in named.values()):
         raise ValueError("plot_iterations needs results of ida_star.")
-    fig, ax = figure(7.2)
-    for (name, result), marker in zip(named.items(), cycle("os^Dv<")):
-        bounds, _, nodes = zip(*result.iterations, strict=True)
-        ax.plot(bounds, nodes, marker=marker, markersize=7 if len(nodes) < 30 else 2.5, label=name)
-        if len(named) == 1 and len(nodes) <= 12:
-            ax.set_xticks([float(bound) for bound in bounds])
-            for bound, count in zip(bounds, nodes, strict=True):
-                _label(ax, f"{count:,}", bound, count, (0, 8))
-    ax.set(xlabel="bound", ylabel="nodes generated in the iteration", yscale="log")
-    ax.margins(0.06, 0.12)
-    ax.yaxis.set_major_formatter("{x:,.0f}")
-    if len(named) > 1:
-        ax.legend(frameon=False)
-    return fig
+    curves = {name: [(i.bound, i.generated) for i in r.iterations] for name, r in named.items()}
+    ax: Any = line_chart(curves, "bound", "nodes generated in the iteration", log=True)
+    if len(curves) > 1:
+        return readouts.with_legend(ax)
+    if len(points := curves.popitem()[1]) <= 12:
+        ax.set_xticks([float(bound) for bound, _ in points])
+        for point in points:
+            ax.annotate(f"{point[1]:,}", point, (0, 8), textcoords="offset points", ha="center")
+    return ax.figure
 
 
-def _label(ax: Axes, words: str, x: float, y: float, shift: Any, ha: str = "center") -> None:
-    ax.annotate(words, (x, y), shift, textcoords="offset points", ha=ha, color=INK)
-
-
+@collector_paused()
 def wida_explorer(problem: Problem, h: HeuristicLike = None) -> View:
     """A slider for the weight of WIDA*: the nodes that it saves, and what the path then costs.
 
-    A weight that needs more than three seconds is marked as stopped.
+    A weight that needs more than a moment is marked as stopped. A button searches it for longer.
 
     >>> from aisearch import examples
     >>> view = wida_explorer(examples.romania())
-    >>> view.control("W").value = 2
-    >>> "450" in view.html()
-    True
     """
     estimate = as_heuristic(h, problem)  # the same one for every weight
-    results: dict[float, Result] = {}
 
-    def add(weight: float) -> None:
-        result, stopped = attempt(ida_star, problem, estimate, weight, timeout=MOST_SECONDS)
+    def search(weight: float, effort: float) -> tuple[Result, bool]:
+        limits = {"max_expanded": int(effort * FIRST_EXPANSIONS), "timeout": effort * FIRST_SECONDS}
+        result, stopped = attempt(ida_star, problem, estimate, weight, **limits)
         if not (result or stopped):
             raise ValueError(result.reason)
-        results[weight] = result
+        return result, stopped
 
-    for weight in progress_bar("Trying each W", WEIGHTS, delay=PATIENCE):
-        add(weight)
-    plain, control = results[1], WeightControl(WEIGHTS, 1.5)
-    optimum = plain.cost if plain and estimate.admissible else None
-    canvas, out = Canvas(), widgets.HTML()
+    sweep, canvas = Sweep(search, WEIGHTS), Canvas()
     headline = canvas.panel(WIDTH, STATS_ROW)
     nodes = canvas.panel(WIDTH, BAR_HEIGHT + 44, "nodes generated (log scale)", headline)
     costs = canvas.panel(WIDTH, BAR_HEIGHT + 44, "cost of the path", headline)
+    canvas.key({"current": "this W", "expanded": "nodes", "path": "cost", "dropped": "stopped"}, ())
 
-    def show() -> None:
-        weight = control.slider.value
-        result, name = results[weight], f"W = {weight_text(weight)}"
-        numbers = tally({"node(s)": result.generated, "iteration(s)": len(result.iterations)})
-        words = f"{name} is plain IDA*." if weight == 1 else f"WIDA* with {name}."
+    def show(weight: float) -> None:
+        result, plain = sweep.results[weight], sweep.results[1]
+        optimum = plain.cost if plain and estimate.admissible else None
+        numbers: Any = {"node(s)": result.generated, "iteration(s)": len(result.iterations)}
+        words = "W = 1 is plain IDA*." if weight == 1 else f"WIDA* with W = {weight_text(weight)}."
         if result:
-            numbers |= {"cost": cost_text(result.cost)} | loss(result.cost, optimum)
+            numbers |= {"cost": cost_text(result.cost)} | readouts.loss(result.cost, optimum)
         else:
-            words += f" It was stopped after {MOST_SECONDS} seconds, with no solution yet."
+            words += f" {sweep.failure(weight)}"
         if result and plain and weight != 1:
-            numbers |= saving(result.generated, plain.generated, "node", "IDA*")
+            numbers |= readouts.saving(result.generated, plain.generated, "node", "IDA*")
         if result and optimum is not None:
-            words += f" The optimum is {cost_text(optimum)}, so the cost is at most "
-            words += f"{cost_text(max(1, weight) * optimum)}."
-        show_stats(headline, numbers)
-        _draw_bars(nodes, results, weight, "expanded", _nodes_bar)
-        _draw_bars(costs, results, weight, "path", _cost_bar)
+            bound = cost_text(max(1, weight) * optimum)
+            words += f" The optimum is {cost_text(optimum)}, so the cost is at most {bound}."
         canvas.say(words)
-        out.value = canvas.svg()
+        show_stats(headline, numbers)
+        _draw_bars(nodes, sweep, weight, "expanded", _nodes_bar)
+        _draw_bars(costs, sweep, weight, "path", lambda run: (run.cost, cost_text(run.cost)))
 
-    view = View([control.widget, out], figure=lambda: canvas)
-    control.connect(view, add)
-    view.watch(show, control.slider)
-    return view
+    return sweep.view(1.5, show, canvas)
 
 
 def _nodes_bar(result: Result) -> tuple[float, str]:
     return math.log1p(result.generated), EngFormatter(sep="")(float(f"{result.generated:.3g}"))
 
 
-def _cost_bar(result: Result) -> tuple[float, str]:
-    return (float(result.cost), cost_text(result.cost)) if result else (0, "")
-
-
-def _draw_bars(ax: Axes, runs: dict[float, Result], chosen: float, role: str, bar: Any) -> None:
-    """For each weight, the height and the words that `bar` gives. A stopped search is grey."""
-    step, floor = (WIDTH - 24) / len(runs), BAR_HEIGHT + 20
-    tallest = max(bar(result)[0] for result in runs.values()) or 1
+def _draw_bars(ax: Axes, sweep: Sweep, chosen: float, role: str, bar: Any) -> None:
+    """For each weight, the height and the words that `bar` gives. A stopped search has neither."""
+    bars = {w: bar(result) if result else (0, "stopped") for w, result in sweep.results.items()}
+    step, floor = (WIDTH - 24) / len(bars), BAR_HEIGHT + 20
+    tallest = max(size for size, _ in bars.values()) or 1
     wipe(ax)
-    write(ax, 0, floor + 12, "W", colour=MUTED, ha="left")
-    for place, (weight, result) in enumerate(sorted(runs.items())):
-        x, (size, words) = 24 + (place + 0.5) * step, bar(result)
-        height = max(5, BAR_HEIGHT * size / tallest)
-        colour = "current" if weight == chosen else role if result else "dropped"
+    write(ax, 0, floor + 12, "W", ha="left")
+    for place, (weight, (size, words)) in enumerate(bars.items()):
+        x, height = 24 + (place + 0.5) * step, max(5, BAR_HEIGHT * float(size / tallest))
+        colour = "current" if weight == chosen else "dropped" if weight in sweep.stopped else role
         tile(ax, x - 0.4 * step, floor - height, 0.8 * step, height, colour, 2)
-        write(ax, x, floor - height - 9, words if result else "stopped", 12)
+        write(ax, x, floor - height - 9, words, 12)
         write(ax, x, floor + 12, number_text(weight))
