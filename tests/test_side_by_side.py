@@ -1,9 +1,11 @@
 import random
+import re
 from functools import partial
 
 import networkx as nx
 import pytest
 from answers import RIGHT, changed, others, searches, textbooks
+from shown import words
 
 from aisearch import (
     GraphMap,
@@ -173,10 +175,39 @@ def test_the_view_says_when_there_is_no_parting():
 
 def test_what_cannot_be_shown_is_refused():
     ours = astar(ROMANIA, trace=True)
-    for other, words in [
+    for other, message in [
         (astar(ROMANIA), "trace=True"),
         (LAZY, "watch"),
         (astar(PUZZLE, trace=True), "one problem"),
     ]:
-        with pytest.raises(ValueError, match=words):
+        with pytest.raises(ValueError, match=message):
             views.side_by_side(other, ours)
+
+
+def test_after_ties_the_headline_names_the_state_that_our_panel_takes():
+    kinds = set()
+    for problem in [OPEN_GRID, examples.maze("cup"), *map(tied_graph, range(4))]:
+        for rule in ("high_g", "low_g"):
+            ours = astar(problem, tie_break=rule, trace=True)
+            for theirs in (uniform_cost(problem, trace=True), greedy(problem, trace=True)):
+                parting = first_parting(watched_as(theirs), ours)
+                if parting is None or parting.ruler is None:
+                    continue
+                view = views.side_by_side(watched_as(theirs), ours)
+                named = re.search(r"would take (.*?) \(f =", parting.why)[1]
+                panel = view.figure.axes[2].texts[0].get_text()
+                assert panel.startswith(f"{named} ") != ("never took it" in words(view.html()))
+                assert f"They part at step {view.control('Step').value}" in view.html()
+                kinds.add(parting.turn and parting.turn == parting.expansion)
+    assert kinds >= {True, False}
+
+
+def watched_as(result):
+    """A student's function that expands the same states."""
+
+    def mine(problem):
+        for state in result.trace.order:
+            list(problem.successors(state))
+        return result.path
+
+    return watch(mine, result.problem)

@@ -225,6 +225,18 @@ def test_a_grid_picture_has_each_wall_and_dot_in_its_cell():
     assert cells_in(png, route.map.shape, DOTS["frontier"]) == {(10, 20)}
 
 
+def test_a_saved_image_of_a_map_is_the_right_way_up(tmp_path):
+    free = np.ones((100, 200), bool)
+    free[:30, :50] = False
+    picture = views.draw(GridMap(free).route((50, 50), (60, 60)))
+    picture.save(tmp_path / "map.png")
+    dark = np.array(Image.open(tmp_path / "map.png").convert("RGB")) == ImageColor.getrgb(
+        LINE["wall"]
+    )
+    rows, columns = np.nonzero(dark.all(axis=2)[:1000])
+    assert (rows.max(), columns.max()) == pytest.approx((3 * (8 + 105), 3 * (8 + 175)), abs=4)
+
+
 @pytest.mark.parametrize("shape", [(1, 1), (1, 5000), (3001, 2), (130, 131)])
 def test_grids_of_any_shape_are_drawn_to_their_corners(shape):
     costs = np.random.default_rng(0).integers(1, 9, shape)

@@ -6,6 +6,7 @@ import re
 from io import BytesIO
 
 import networkx as nx
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -175,6 +176,26 @@ def test_any_start_and_goal():
             view.control("start").value, view.control("goal").value = start, goal
             cost = nx.dijkstra_path_length(roads, start, goal)
             assert f"path of cost {cost}," in view.sentence
+
+
+def test_another_goal_keeps_the_map_and_moves_its_marks():
+    view = views.explore(
+        lambda goal: astar(examples.romania(goal=goal), trace=True), goal=["Iasi", "Lugoj"]
+    )
+    roads = [*view.figure.axes[0].patches]
+    view.control("goal").value = "Lugoj"
+    (square,) = (
+        c for c in view.figure.axes[0].collections if to_hex(c.get_facecolor()[0]) == FILL["goal"]
+    )
+    assert [*view.figure.axes[0].patches] == roads
+    assert square.get_offsets().tolist() == [view.scene.drawing.centres["Lugoj"].tolist()]
+    assert "h=0" in written(view.figure.axes[0]) and "cost 229" in at(view, 99)
+
+    view = views.explore(
+        lambda of: astar(of(), trace=True), of=[examples.grenager, examples.pancakes]
+    )
+    view.control("of").value = examples.pancakes
+    assert len(view.figure.axes) == 2 and "S" not in written(view.figure.axes[0])
 
 
 def test_the_switch_that_stops_too_soon():
@@ -459,7 +480,7 @@ def test_a_tree_of_14_long_names_is_whole_and_tells_them_apart():
     at(view, 99)
     states = sorted(str(node.state) for node in result.trace.nodes())
     for ax in (tree_of(view), *views.search_tree(result).figure.axes):
-        names = [name.replace("\n", " ") for name in written(ax) if "=" not in name]
+        names = re.split(r" g=\d+ ?", " ".join(written(ax)))[:-1]
         assert sorted(names) == states and len(states) >= 13
     listed = [row[0].removesuffix(" ← next") for row in table_rows(view)]
     assert len(set(listed)) == len(listed) > 3
@@ -469,8 +490,12 @@ def test_a_label_keeps_its_lines():
     problem = Doubling()
     problem.label = lambda state: f"top {state}\nbottom"
     result = uniform_cost(problem, trace=True)
-    assert "top 2\nbottom" in written(*views.search_tree(result, 1).figure.axes)
-    assert "top 1\nbottom" in written(*views.draw(result).figure.axes)
+    for picture in (views.search_tree(result, 1), views.draw(result)):
+        top, bottom = picture.figure.axes[0].texts[:2]
+        assert (top.get_text(), bottom.get_text()) == ("top 1", "bottom")
+        assert np.subtract(bottom.get_position(), top.get_position()) == pytest.approx(
+            (0, 15), abs=1
+        )
     assert "top 1 / bottom" in at(views.step_through(result), 1)
 
 
@@ -489,6 +514,14 @@ def test_a_problem_draws_its_own_states_in_trees_playback_and_audits():
     stepping.control("Step").value = playback.control("Move").value = 1
     assert (heights(stepping), heights(playback)) == ([1, 2, 2], [2])
     assert heights(report_parts(audit(Jugs(4), lambda state: 9 * (state == 3)))[1]) == [3]
+
+
+def test_a_problems_own_drawing_is_in_its_frame_in_a_stored_picture():
+    picture = views.search_tree(uniform_cost(Jugs(4), trace=True), 1)
+    pixels = np.array(Image.open(BytesIO(figure_png(picture.figure))).convert("RGB"), int)
+    (ax,) = picture.figure.axes
+    for x, y in 2 * ax.transData.transform(ax.collections[0].get_offsets()):
+        assert pixels[-round(y), round(x)] == pytest.approx((0x12, 0x34, 0x56), abs=8)
 
 
 def test_a_draw_method_of_another_meaning_is_left_alone():

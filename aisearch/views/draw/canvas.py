@@ -3,10 +3,10 @@
 import textwrap
 import warnings
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
@@ -30,9 +30,8 @@ HALO = {"boxstyle": "square,pad=0", "facecolor": PAPER, "linewidth": 0, "alpha":
 warnings.filterwarnings("ignore", "Glyph .* missing from", module="aisearch")
 
 
-@dataclass
-class Slot:
-    """An axes' size, and the room round it for labels."""
+class Slot(NamedTuple):
+    """The size of a panel, and how much of it goes to the labels on each side of its axes."""
 
     width: float
     height: float
@@ -73,13 +72,19 @@ class Canvas(Plot):
         """Unless it `wraps`, a row that is too wide stays whole, and shrinks on the page."""
         super().__init__(dpi=72, facecolor=PAPER)
         self.set_layout_engine("none")
-        self.wraps = wraps
-        self.slots: dict[Axes, Slot] = {}
-        self._rows: list[list[list[Axes]]] = [[]]  # of columns
-        self._words, self._sentence = "", list[Text]()  # a text for each line
+        self.wraps, self._live = wraps, LiveSVG(self, measure)
+        self._words, self._least_lines = "", 0
         self._keys: Any = {}, ()
-        self._key_columns, self._outlines = 0, dict[Axes, Bbox]()
-        self._live = LiveSVG(self, measure)
+        self._key_columns = 0
+        self.empty()
+
+    def empty(self) -> None:
+        """Remove the panels."""
+        for ax in self.axes:
+            self.delaxes(ax)
+        self.slots: dict[Axes, Slot] = {}
+        self._outlines: dict[Axes, Bbox] = {}  # with the titles and labels
+        self._rows: list[list[list[Axes]]] = [[]]  # of columns
 
     def panel(self, width: float, height: float, title: str = "", under: Any = None) -> Axes:
         """Blank axes in pixels, from the top left corner. A drawing takes what it needs of it."""
@@ -97,8 +102,7 @@ class Canvas(Plot):
         under: Any = None,
     ) -> Axes:
         """Axes with scales. The size includes their labels."""
-        left, bottom = 60 if ylabel else 44, 40 if xlabel else 22
-        slot = Slot(width - left - 14, height - bottom - 6, left, 14, 6, bottom)
+        slot = Slot(width, height, 60 if ylabel else 44, 14, 6, 40 if xlabel else 22)
         ax = style_chart(self._add(Axes, slot, title, under), 12)
         ax.set(xlabel=xlabel, ylabel=ylabel)
         self.arrange()
@@ -110,14 +114,14 @@ class Canvas(Plot):
 
     def key(self, meanings: Mapping[str, str], lines: Collection[str] = ("path",)) -> None:
         """A legend of what each role means here. The roles in `lines` colour edges."""
-        self._keys = meanings, lines
-        self.legends.clear()
+        if self._keys != (keys := (dict(meanings), lines)):
+            self._keys, self._key_columns = keys, 0
+            self.legends.clear()
         self.arrange()
 
     def say(self, words: str, lines: int = 1) -> None:
         """A sentence at the top, with room for `lines` at least, so that nothing jumps."""
-        self._words = printable(words)
-        self._reserve(lines)
+        self._words, self._least_lines = printable(words), max(lines, self._least_lines)
         self.arrange()
 
     def svg(self, part: Any = None) -> str:
@@ -134,42 +138,40 @@ class Canvas(Plot):
 
     def arrange(self) -> None:
         """Give each panel its place, and the figure its size."""
-        corners, right, top, bottom = {}, 0.0, 0.0, -GAP / 2
+        boxes, right, top, bottom = {}, 0.0, 0.0, -GAP / 2
         for columns in filter(None, self._rows):
             x, top = 0.0, bottom + GAP / 2
             for column in columns:
-                across = max(map(self._across, column))
+                sizes = {ax: self._with_title(ax) for ax in column}
+                across = max(width for width, _ in sizes.values())
                 if self.wraps and x and x + across > WIDTH - 2 * MARGIN:
                     x, top = 0, bottom + GAP / 2
                 y = top
-                for ax in column:
-                    slot = self.slots[ax]
-                    y += slot.top + TITLE * bool(ax.get_title("left"))
-                    corners[ax] = x + slot.left, y + slot.height
-                    y += slot.height + slot.bottom + GAP / 2
+                for ax, (width, height) in sizes.items():
+                    boxes[ax] = x, y + height, width, height
+                    y += height + GAP / 2
                 right, bottom = max(right, x + across), max(bottom, y - GAP / 2)
                 x += across + GAP
         keys = [measure(words, 13) + 40 for words in self._keys[0].values()]
-        width = max(right, min(sum(keys), 600), min(measure(self._words, 14) + 4, 520), 1)
-        lines = wrap(self._words, width, 14)
-        self._reserve(len(lines))
-        head = LEADING * len(self._sentence) + 4 if self._sentence else 0
-        foot = self._place_key(keys, width)
-        size = round(width + 2 * MARGIN), round(head + max(bottom, 0) + foot + 2 * MARGIN)
+        room = max(right, min(sum(keys), 600), min(measure(self._words, 14) + 4, 520), 1)
+        lines = wrap(self._words, room, 14)
+        self._least_lines = max(self._least_lines, len(lines))
+        head = LEADING * self._least_lines + 4 * bool(self._least_lines)
+        foot = self._place_key(keys, room)
+        size = round(room + 2 * MARGIN), round(head + max(bottom, 0) + foot + 2 * MARGIN)
         if size != tuple(map(round, self.bbox.size)):
             self.set_size_inches((size[0] + 1e-6) / 72, (size[1] + 1e-6) / 72)
-        for number, text in enumerate(self._sentence):
-            text.set_text("".join(lines[number : number + 1]))
-            text.set_y((size[1] - MARGIN - 13 - LEADING * number) / 72)
-        for ax, (x, y) in corners.items():
-            left, base = MARGIN + x + (width - right) / 2, size[1] - MARGIN - head - y
-            box = left, base, self.slots[ax].width, self.slots[ax].height
-            ax.set_position([length / size[n % 2] for n, length in enumerate(box)])  # type: ignore[arg-type]
+        self.texts.clear()
+        for number, line in enumerate(lines):
+            place = MARGIN / size[0], 1 - (MARGIN + 13 + LEADING * number) / size[1]
+            self.text(*place, line, size=14, color=INK, **TEXT)
+        for ax, (x, y, width, height) in boxes.items():
+            x, y = MARGIN + x + (room - right) / 2, size[1] - MARGIN - head - y
             slot = self.slots[ax]
-            tall = slot.bottom + slot.height + slot.top + TITLE * bool(ax.get_title("left"))
-            self._outlines[ax] = Bbox.from_bounds(
-                left - slot.left, base - slot.bottom, self._across(ax), tall
-            )
+            self._outlines[ax] = Bbox.from_bounds(x, y, width, height)
+            low = x + slot.left, y + slot.bottom
+            high = x + slot.width - slot.right, y + slot.height - slot.top
+            ax.set_position(Bbox(np.divide([low, high], size)))
 
     def _add(self, kind: type[Axes], slot: Slot, title: str, under: Axes | None) -> Axes:
         ax = self.add_axes((0, 0, 1, 1), axes_class=kind)
@@ -182,21 +184,17 @@ class Canvas(Plot):
         entitle(ax, title)
         return ax
 
-    def _reserve(self, lines: int) -> None:
-        looks = {"size": 14, "color": INK, "transform": self.dpi_scale_trans, **TEXT}
-        while len(self._sentence) < lines:
-            self._sentence.append(self.text(MARGIN / 72, 0, "", **looks))
-
-    def _across(self, ax: Axes) -> float:
-        slot = self.slots[ax]
-        return slot.left + max(slot.width + slot.right, measure(ax.get_title("left"), 13, True))
+    def _with_title(self, ax: Axes) -> tuple[float, float]:
+        slot, title = self.slots[ax], ax.get_title("left")
+        width = max(slot.width, slot.left + measure(title, 13, True))
+        return width, slot.height + TITLE * bool(title)
 
     def _place_key(self, keys: list[float], width: float) -> float:
         """Lay the legend out in as few rows as fit, and return its height."""
         if not keys:
             return 0
         columns = len(keys) if sum(keys) <= width else max(1, int(width // max(keys)))
-        if not self.legends or self._key_columns != columns:
+        if self._key_columns != columns:
             self.legends.clear()
             self.legend(loc="lower left", ncols=columns, **_legend(*self._keys))
         self._key_columns = columns
@@ -289,8 +287,9 @@ def entitle(ax: Axes, words: str) -> None:
 
 def wipe(ax: Axes) -> None:
     """Remove what was drawn. This is far quicker than `ax.clear()`, and keeps the scales."""
-    for artist in [*ax.collections, *ax.patches, *ax.lines, *ax.texts, *ax.images, *ax.child_axes]:
+    for artist in [*ax.collections, *ax.patches, *ax.lines, *ax.texts, *ax.images]:
         artist.remove()
+    ax.child_axes.clear()
 
 
 def write(

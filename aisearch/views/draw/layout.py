@@ -14,13 +14,12 @@ BENDS = [0, *(sign * n / 100 for n in range(8, 73, 8) for sign in (1, -1))]
 AREA_OF_INK = 8  # square pixels of another label that are as bad to cover as one point of ink
 
 
-def given_positions(graph: nx.Graph) -> dict[State, Any] | None:
+def given_positions(graph: nx.Graph) -> np.ndarray | None:
     """The nodes' own positions, if every node has one."""
     places, geographic, _ = node_places(graph)
     if not places:
         return None
-    xy = np.array(places)
-    return dict(zip(graph, flatten_degrees(xy) if geographic else xy, strict=True))
+    return flatten_degrees(np.array(places)) if geographic else np.array(places)
 
 
 def flatten_degrees(xy: np.ndarray) -> np.ndarray:
@@ -28,7 +27,7 @@ def flatten_degrees(xy: np.ndarray) -> np.ndarray:
     return xy * (math.cos(math.radians(xy[:, 1].mean())), 1)
 
 
-def small_layout(graph: nx.Graph, start: State = None, goal: State = None) -> dict[State, Any]:
+def small_layout(graph: nx.Graph, start: State = None, goal: State = None) -> np.ndarray:
     """Positions that keep distances in edges: of a few tries, the one with fewest crossings.
 
     It is always the same, with the start to the left of the goal.
@@ -46,7 +45,7 @@ def small_layout(graph: nx.Graph, start: State = None, goal: State = None) -> di
     xy = _lengthwise(np.column_stack([points.real, points.imag]))
     if xy[index.get(start, 0), 0] > (xy[index[goal], 0] if goal in index else 0):
         xy[:, 0] *= -1
-    return dict(zip(graph, xy, strict=True))
+    return xy
 
 
 def _relax(distances: np.ndarray) -> np.ndarray:
@@ -157,17 +156,21 @@ def place_labels(
     roads: np.ndarray,
 ) -> np.ndarray:
     """Of each label's options, the one that covers least of the nodes, the labels and the roads."""
-    # The labels after the nodes' are costs, each of which belongs on its own road.
+    # The labels after the nodes' are costs, each of which belongs on its own road alone.
     ink, owners = roads.reshape(-1, 2), len(nodes) + np.arange(len(roads)).repeat(roads.shape[1])
+    reaches = sizes / 2 + np.where(np.arange(len(sizes)) < len(nodes), 1, 5)[:, None]
     inked = [
-        ((abs(ink - spots[:, None]) < size / 2 + 1).all(axis=2) & (owners != n)).sum(axis=1)
-        for n, (spots, size) in enumerate(zip(options, sizes, strict=True))
+        ((abs(ink - spots[:, None]) < reach).all(axis=2) & (owners != n)).sum(axis=1)
+        for n, (spots, reach) in enumerate(zip(options, reaches, strict=True))
     ]
     places = np.vstack([np.full(sizes.shape, math.inf), nodes])
     halves = np.vstack([sizes / 2, np.repeat(radii, 2, axis=1)])
     for label in [*reversed(range(len(sizes)))] * 3:  # later rounds make way for the others
         places[label] = math.inf
-        overlaps = (halves + halves[label] + 2 - abs(places - options[label][:, None])).clip(0)
+        berth = np.full((len(places), 1), 2)
+        if label < len(nodes):  # a name close to another node would seem to be that one's
+            berth[len(sizes) :], berth[len(sizes) + label] = 9, 2
+        overlaps = (halves + halves[label] + berth - abs(places - options[label][:, None])).clip(0)
         covered = overlaps.prod(axis=2).sum(axis=1) + AREA_OF_INK * inked[label]
         places[label] = options[label][(covered + np.arange(len(covered))).argmin()]
     return places[: len(sizes)]

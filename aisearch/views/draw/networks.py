@@ -10,8 +10,7 @@ from matplotlib.axes import Axes
 
 from aisearch.search.problem import State
 from aisearch.support.wording import number_text
-from aisearch.views.draw.canvas import HALO, claim, measure, room, write
-from aisearch.views.draw.figures import FONTS
+from aisearch.views.draw.canvas import HALO, TEXT, claim, measure, room, write
 from aisearch.views.draw.layout import (
     arcs,
     around,
@@ -27,8 +26,8 @@ from aisearch.views.draw.palette import FILL, INK, LINE, MUTED
 from aisearch.views.markup import printable
 
 MOST_NODES = 60
-MOST_EDGES = 200
 NOTE_WIDTH = 36
+MOST_STRETCH = 1.3
 
 Edge = tuple[State, State]
 
@@ -42,43 +41,56 @@ class NetworkDrawing:
     """
 
     def __init__(
-        self, ax: Axes, graph: nx.Graph, weight: str | None = "weight", **ends: State
+        self,
+        ax: Axes,
+        graph: nx.Graph,
+        weight: str | None = "weight",
+        start: State = None,
+        goal: State = None,
     ) -> None:
-        """`ends` are the start and the goal."""
         if not 0 < len(graph) <= MOST_NODES:
             raise ValueError(f"A labelled drawing has 1 to {MOST_NODES} nodes, not {len(graph):,}.")
-        self.ax, self.costs = ax, _cheapest_edges(graph, weight)
-        self._ends = {role: ends.get(role) for role in ("goal", "start")}
-        self.graph = nx.DiGraph() if graph.is_directed() else nx.Graph()
-        self.graph.add_nodes_from(graph)
-        self.graph.add_edges_from(self.costs)
+        self.ax, self.graph = ax, graph
+        self.costs = {  # no search takes a loop
+            (u, v): number_text(data[weight]) if weight in data else ""
+            for u, v, data in graph.edges(data=True)
+            if u != v
+        }
         self.names = dict(zip(graph, short_names(map(str, graph), 24), strict=True))
         self._inside = all(measure(name, 14, True) <= 24 for name in self.names.values())
         self.radius = (15 if self._inside else 8) * (1 if len(graph) <= 30 else 0.8)
         self._sizes = np.array([self._label_size(name) for name in self.names.values()])
         given = given_positions(graph)
-        places = given or small_layout(graph, **ends)
-        xy = np.array([places[node] for node in graph], dtype=float)
-        side = min(max(150 * len(graph) ** 0.5, 300), 520 if given and len(graph) <= 24 else 760)
+        xy = small_layout(graph, start, goal) if given is None else given
+        side = min(max(150 * len(graph) ** 0.5, 300), 760 if given is None or len(xy) > 24 else 520)
         # In too small a room it overflows, for labels on top of each other are of no use.
         limit, least = np.array(room(ax)), 78 * len(graph) ** 0.5 * np.array([1, 0.66])
         span = np.clip(limit - 50, least, (side, 0.66 * side))
         for _ in range(4):  # the labels decide how much is left for the nodes
-            size = self._lay_out(fit(xy, *span), movable=not given)
+            # Names need their room: what a narrow map lacks in width, it gains in height.
+            stretch = 1 if self._inside else min(side / span[0], MOST_STRETCH)
+            size = self._lay_out(fit(xy * (1, stretch), *span), given is None, (start, goal))
             spare = np.minimum(span, np.ptp(self._xy, axis=0)) - (size - limit + 3)
             span, tried = np.where(size > limit, np.maximum(spare, least), span), span
             if (span == tried).all():
                 break
         claim(ax, *size)
         self._draw()
+        self.mark_ends(start, goal)
 
     @classmethod
     def of(cls, ax: Axes, route: Any) -> "NetworkDrawing":
         """The drawing of a route's map, with its start and goal marked."""
-        graph = nx.create_empty_copy(route.map.graph)
-        for node in route.map.names:  # the costs that a search meets
-            graph.add_weighted_edges_from((node, *road[1:]) for road in route.map.edges_from(node))
-        return cls(ax, graph, route.map.weight and "weight", start=route.initial, goal=route.goal)
+        return cls(ax, route.map.graph, route.map.weight and "weight", route.initial, route.goal)
+
+    def mark_ends(self, start: State, goal: State) -> None:
+        while self._ends:
+            self._ends.pop().remove()
+        for role, node, shape in (("goal", goal, "s"), ("start", start, "o")):
+            if node in self.graph:
+                looks = {"node_color": FILL[role], "edgecolors": LINE[role], "linewidths": 1.6}
+                self._ends.append(self._discs([node], self.radius + 4.5, node_shape=shape, **looks))
+                self._ends[-1].set_zorder(0.5)
 
     def show(
         self,
@@ -107,7 +119,7 @@ class NetworkDrawing:
     def _key(self, u: State, v: State) -> Edge:
         return (u, v) if self.graph.is_directed() or (u, v) in self.costs else (v, u)
 
-    def _lay_out(self, xy: np.ndarray, movable: bool) -> np.ndarray:
+    def _lay_out(self, xy: np.ndarray, movable: bool, ringed: Any) -> np.ndarray:
         """Place the nodes, the roads, the costs and the names. Return the size of it all."""
         index = {node: n for n, node in enumerate(self.graph)}
         ends = np.array([(index[u], index[v]) for u, v in self.costs], dtype=int).reshape(-1, 2)
@@ -121,7 +133,7 @@ class NetworkDrawing:
             (measure(cost, 12) + 2, 11) if cost else (0, 0) for cost in self.costs.values()
         ]
         along = arcs(xy, ends, self._bends, np.array([0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74]))
-        radii = self.radius + np.array([[7 if n in self._ends.values() else 3] for n in self.graph])
+        radii = self.radius + np.array([[7 if node in ringed else 4] for node in self.graph])
         options = [*around(xy, self._sizes, radii + 1), *along]
         sizes = np.array([*self._sizes, *toll_sizes])
         labels, tolls = np.split(place_labels(options, sizes, xy, radii, roads), [len(xy)])
@@ -138,29 +150,28 @@ class NetworkDrawing:
             return NOTE_WIDTH, 13
         return max(measure(name, 12), NOTE_WIDTH), 26 + 14 * name.count("\n")
 
+    def _discs(self, nodes: Any, radius: float, **looks: Any) -> Any:
+        looks |= {"node_size": (2 * radius) ** 2, "ax": self.ax, "hide_ticks": False}
+        discs = nx.draw_networkx_nodes(self.graph, self.centres, list(nodes), **looks)
+        discs.set(clip_on=False, zorder=3)
+        return discs
+
     def _draw(self) -> None:
-        graph, area = self.graph, (2 * self.radius) ** 2
-        on: dict[str, Any] = {"ax": self.ax, "hide_ticks": False}
+        graph, directed = self.graph, self.graph.is_directed()
+        looks = {"arrows": True, "arrowstyle": "-|>" if directed else "-", "arrowsize": 15}
+        looks |= {"ax": self.ax, "hide_ticks": False}
+        looks["node_size"] = (2 * self.radius) ** 2 * directed  # a line may end under its node
         self.arrows: dict[Edge, Any] = {}
-        looks: dict[str, Any]
         for bend in set(self._bends):
             some = [edge for edge, its in zip(self.costs, self._bends, strict=True) if its == bend]
-            looks = {"arrowstyle": "-|>" if graph.is_directed() else "-", "arrowsize": 15}
-            looks |= {"connectionstyle": f"arc3,rad={bend}", "arrows": True}
-            looks["node_size"] = area * graph.is_directed()  # a line may end under its node
-            drawn = nx.draw_networkx_edges(graph, self.centres, some, **looks, **on)
+            looks["connectionstyle"] = f"arc3,rad={bend}"
+            drawn = nx.draw_networkx_edges(graph, self.centres, some, **looks)
             self.arrows |= dict(zip(some, drawn, strict=True))
-        for (role, node), shape in zip(self._ends.items(), "so", strict=True):
-            if node in graph:
-                looks = {"node_color": FILL[role], "edgecolors": LINE[role], "linewidths": 1.6}
-                looks |= {"node_size": (2 * self.radius + 9) ** 2, "node_shape": shape}
-                nx.draw_networkx_nodes(graph, self.centres, [node], **looks, **on).set_zorder(0.5)
-        self._nodes = nx.draw_networkx_nodes(graph, self.centres, None, area, linewidths=2, **on)
-        self._nodes.set_zorder(3)
+        self._nodes, self._ends = self._discs(graph, self.radius, linewidths=2), list[Any]()
         tolls = dict(zip(self.costs, self._tolls, strict=True))
         costs = {edge: cost for edge, cost in self.costs.items() if cost}
         gap = HALO | {"alpha": 1, "boxstyle": "round,pad=0.12"}
-        draw_labels(self.ax, graph, tolls, costs, 12, font_color=MUTED, bbox=gap)
+        self._label(tolls, costs, 12, font_color=MUTED, bbox=gap)
         names, self._notes = dict(self.centres), {}
         for node, (x, y), (width, height) in zip(graph, self._labels, self._sizes, strict=True):
             across, down = (x, y) - self.centres[node]
@@ -173,39 +184,18 @@ class NetworkDrawing:
             self._notes[node] = write(self.ax, x - side * width / 2, y, "", 12, ha=ha, halo=True)
             self._notes[node].set_zorder(2.5)
         if self._inside:
-            draw_labels(self.ax, graph, names, self.names, 14, font_weight="bold")
+            self._label(names, self.names, 14, font_weight="bold")
         else:
-            draw_labels(self.ax, graph, names, self.names, 12, bbox=HALO)
-        for artist in (*self.ax.collections, *self.arrows.values()):
-            artist.set_clip_on(False)
+            self._label(names, self.names, 12, bbox=HALO)
+        for arrow in self.arrows.values():
+            arrow.set_clip_on(False)
         self.show()
 
-
-def draw_labels(
-    ax: Axes, graph: nx.Graph, places: Any, labels: Mapping[Any, str], size: float, **looks: Any
-) -> dict[Any, Any]:
-    """networkx's labels, in the course's font, and never read as mathematics."""
-    looks = {"font_color": INK, "font_size": size, "clip_on": False, "hide_ticks": False} | looks
-    words = {key: printable(label) for key, label in labels.items()}
-    texts = nx.draw_networkx_labels(graph, places, words, ax=ax, **looks)
-    for text in texts.values():
-        text.set_fontfamily(FONTS)
-        text.set_parse_math(False)
-        text.set_usetex(False)
-        text.set_verticalalignment("center" if "\n" in text.get_text() else "center_baseline")
-        text.set_zorder(2.5 if "bbox" in looks else 4)  # a halo never covers a node
-    return texts
-
-
-def can_label(graph_map: Any) -> bool:
-    """Is this `GraphMap` small enough for a `NetworkDrawing`?"""
-    return len(graph_map) <= MOST_NODES and len(graph_map.edge_arrays()[0]) <= 2 * MOST_EDGES
-
-
-def _cheapest_edges(graph: nx.Graph, weight: str | None) -> dict[Edge, str]:
-    """Each edge's cost as text. No search takes a loop, or the dearer of two parallel edges."""
-    costs: dict[Edge, list[Any]] = {}
-    for u, v, data in graph.edges(data=True):
-        if u != v:
-            costs.setdefault((u, v), []).extend([data[weight]] if weight in data else [])
-    return {edge: number_text(min(given)) if given else "" for edge, given in costs.items()}
+    def _label(self, places: Any, labels: Mapping[Any, str], size: float, **looks: Any) -> None:
+        """networkx's labels, in the course's font, and never read as mathematics."""
+        looks = {"font_color": INK, "font_size": size, "ax": self.ax, "hide_ticks": False} | looks
+        words = {key: printable(label) for key, label in labels.items()}
+        for text in nx.draw_networkx_labels(self.graph, places, words, **looks).values():
+            middle = "center" if "\n" in text.get_text() else "center_baseline"
+            # A halo never covers a node.
+            text.set(va=middle, zorder=2.5 if "bbox" in looks else 4, **TEXT)

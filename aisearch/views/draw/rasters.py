@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.colors import ListedColormap, NoNorm
 from matplotlib.image import AxesImage
 from PIL import Image, ImageColor, ImageDraw
 
@@ -36,9 +35,7 @@ class RasterDrawing(MapDrawing):
         self._scale = (most / self._ground.shape[::-1]).min()
         height, width = (max(1, round(side * self._scale)) for side in self._ground.shape)
         claim(ax, width, height)
-        looks: Any = {"cmap": ListedColormap(COLOURS), "norm": NoNorm(), "origin": "upper"}
-        looks |= {"extent": (0, width, height, 0), "interpolation_stage": "rgba"}
-        self._image = ax.add_image(PaletteImage(ax, **looks))
+        self._image = ax.add_image(PaletteImage(ax, extent=(0, width, height, 0)))
         super().__init__(ax, route, 20)
         self.show()
 
@@ -94,12 +91,22 @@ class RasterDrawing(MapDrawing):
 
 
 class PaletteImage(AxesImage):
+    """Its data are places in COLOURS. matplotlib would take ten times as long to resample them."""
+
+    def make_image(self, renderer: Any, magnification: float = 1, unsampled: bool = False) -> Any:
+        box = self.get_window_extent()
+        width, height = (max(1, round(abs(side) * magnification)) for side in box.size)
+        picture = self._picture().convert("RGB").resize((width, height), Image.Resampling.HAMMING)
+        return np.array(picture.convert("RGBA"))[::-1], box.xmin, box.ymin, None
+
     def svg(self, x: float, y: float, width: float, height: float) -> str:
-        """The pixels as they are. matplotlib would resample them, which takes ten times as long."""
-        picture = Image.fromarray(np.asarray(self.get_array()))
-        picture.putpalette(PALETTE)
-        picture.save(file := BytesIO(), "png", compress_level=1)
+        self._picture().save(file := BytesIO(), "png", compress_level=1)
         return (
             f'<image x="{x}" y="{y}" width="{width}" height="{height}" preserveAspectRatio="none" '
             f'href="data:image/png;base64,{b64encode(file.getvalue()).decode()}"/>'
         )
+
+    def _picture(self) -> Image.Image:
+        picture = Image.fromarray(np.asarray(self.get_array()))
+        picture.putpalette(PALETTE)
+        return picture

@@ -19,10 +19,11 @@ from aisearch.views.draw.grids import (
     cell_side,
     ground_colours,
 )
-from aisearch.views.draw.networks import NetworkDrawing, can_label
+from aisearch.views.draw.networks import MOST_NODES, NetworkDrawing
 from aisearch.views.draw.palette import SERIES
 from aisearch.views.draw.rasters import RasterDrawing
 
+MOST_EDGES = 200  # of a labelled graph
 ENDS = {"start": "start", "goal": "goal"}
 SEARCHED = {"expanded": "expanded", "frontier": "frontier"}
 
@@ -35,7 +36,8 @@ def has_map(problem: Any) -> bool:
 
 def is_labelled(problem: Any) -> bool:
     """Is this a route on a graph whose every node can be named in a drawing?"""
-    return isinstance(problem, GraphRoute) and can_label(problem.map)
+    small = isinstance(problem, GraphRoute) and len(problem.map) <= MOST_NODES
+    return small and len(problem.map.costs) <= 2 * MOST_EDGES
 
 
 def route_drawing(ax: Axes, route: Any) -> RouteDrawing:

@@ -11,6 +11,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import PathPatch, Rectangle
 from matplotlib.path import Path
+from matplotlib.transforms import Bbox, TransformedBbox
 
 from aisearch.domains.pancakes import Pancakes
 from aisearch.domains.tiles import SlidingPuzzle
@@ -99,24 +100,30 @@ class StatePainter:
         return max(measure(name, self.font), 8) + 4, 1.2 * self.font * (name.count("\n") + 1)
 
     def draw(
-        self, ax: Axes, state: State, at: Point, roles: Roles | None = None, shift: Any = None
-    ) -> list[Any]:
-        """Return the artists. `at` is the top left corner, which a transform may `shift`."""
+        self, ax: Axes, state: State, at: Point, roles: Roles | None = None, own: Any = None
+    ) -> None:
+        """`at` is the top left corner. `own()` may give an `own_drawing` that was made before."""
         (x, y), (width, height) = at, self.extent(state)
-        transform = ax.transData if shift is None else shift + ax.transData
         if self.kind == "own":
-            inset = ax.inset_axes((x, y, width, height), transform=transform, axes_class=BlankAxes)
-            self.problem.draw(state, inset)
-            return [inset]
-        if self.kind == "board":
-            artists = draw_board(ax, state, self.problem.shape[1], roles, at, self.size)
+            inset = own() if own else own_drawing(ax, self.problem, state)
+            box = Bbox.from_bounds(x, y, width, height)
+            inset.set_axes_locator(
+                lambda *_: TransformedBbox(box, ax.transData - ax.figure.transSubfigure)
+            )
+            ax.add_child_axes(inset)
+        elif self.kind == "board":
+            draw_board(ax, state, self.problem.shape[1], roles, at, self.size)
         elif self.kind == "stack":
-            artists = draw_stack(ax, state, roles, at, self.size)
+            draw_stack(ax, state, roles, at, self.size)
         else:
-            artists = [write(ax, x + width / 2, y + height / 2, self.names[state], self.font)]
-        for artist in artists:
-            artist.set_transform(transform)
-        return artists
+            for number, line in enumerate(self.names[state].split("\n")):
+                write(ax, x + width / 2, y + 1.2 * self.font * (number + 0.5), line, self.font)
+
+
+def own_drawing(ax: Axes, problem: Any, state: State) -> Axes:
+    """What the problem draws of a state, on axes that have yet to be placed on `ax`."""
+    problem.draw(state, inset := BlankAxes(ax.figure, (0, 0, 1, 1), zorder=5))
+    return inset
 
 
 def draws_itself(problem: Any) -> bool:
@@ -135,12 +142,12 @@ def draw_board(
     roles: Roles | None = None,
     at: Point = (0, 0),
     size: float = 40,
-) -> list[Any]:
-    """0 is the blank. A tile that is None or negative has no face. Returns the artists."""
+) -> None:
+    """0 is the blank. A tile that is None or negative has no face."""
     width, height, gap = columns * size, len(tiles) // columns * size, size / 25
     font = max(0.35 * size + 6, min(12, 0.75 * size))
-    patches: list[Any] = [Rectangle(at, width, height, color=FAINT, linewidth=gap, **RAISED)]
-    squares, faces = defaultdict(list), []
+    ax.add_artist(Rectangle(at, width, height, color=FAINT, linewidth=gap, **RAISED))
+    squares = defaultdict(list)
     for cell, number in enumerate(tiles):
         faceless = number is None or number < 0
         role = (roles or {}).get(number, "dropped" if faceless else "plain")
@@ -148,12 +155,11 @@ def draw_board(
         if number != 0 or role != "plain":
             squares[role].append(SQUARE * (size - 2 * gap) + (x + gap, y + gap))
         if number and not faceless:
-            faces.append(write(ax, x + size / 2, y + size / 2, number, font))
+            write(ax, x + size / 2, y + size / 2, number, font)
     for role, some in squares.items():
         edge = "none" if role in ("plain", "dropped") else LINE[role]
         outline = Path.make_compound_path_from_polys(np.array(some))
-        patches.append(PathPatch(outline, facecolor=FILL[role], edgecolor=edge, **RAISED))
-    return [*map(ax.add_artist, patches), *faces]
+        ax.add_artist(PathPatch(outline, facecolor=FILL[role], edgecolor=edge, **RAISED))
 
 
 def draw_stack(
@@ -162,22 +168,19 @@ def draw_stack(
     roles: Roles | None = None,
     at: Point = (0, 0),
     size: float = 40,
-) -> list[Any]:
-    """Pancakes on a plate. One that is None or negative has no known size. Returns the artists."""
+) -> None:
+    """Pancakes on a plate. One that is None or negative has no known size."""
     (x, y), (width, height) = at, _stack_extent(len(stack), size)
     thick, plate = (height - 4) / len(stack), (x, y + height - 3)
-    artists = [ax.add_artist(Rectangle(plate, width, 2, color=MUTED, linewidth=0.5, **RAISED))]
+    ax.add_artist(Rectangle(plate, width, 2, color=MUTED, linewidth=0.5, **RAISED))
     for level, pancake in enumerate(stack):
         known = pancake is not None and pancake > 0
         across = width * (0.2 + 0.72 * (pancake / len(stack) if pancake and known else 0.5))
         role = (roles or {}).get(pancake, "plain" if known else "dropped")
         left, top = x + (width - across) / 2, y + level * thick
-        artists.append(tile(ax, left, top, across, thick - 1, role, thick / 2 - 1))
-        artists[-1].set(**RAISED)
+        tile(ax, left, top, across, thick - 1, role, thick / 2 - 1).set(**RAISED)
         if known:
-            font = max(12, 0.4 * thick + 5)
-            artists.append(write(ax, x + width / 2, top + thick / 2 - 0.5, pancake, font))
-    return artists
+            write(ax, x + width / 2, top + thick / 2 - 0.5, pancake, max(12, 0.4 * thick + 5))
 
 
 def _stack_extent(count: int, size: float) -> Point:

@@ -102,7 +102,7 @@ def _depth_first(replay: Replay, number: int, names: Names) -> str:
         again = f"Iteration {replay.round_starts.index(number) + 1} begins again" if number else ""
         subject = f"{again or 'The search begins'} at {names[node]}"
     else:
-        first = replay.children[node.parent][0] is node  # type: ignore[index]
+        first = replay.children(node.parent, number)[0] is node
         move = f"{'Going down from' if first else 'Back at'} {names[node.parent]}"
         subject = f"{move}, the {'first' if first else 'next'} child is {names[node]}"
     limit = f"the {'limit' if by_depth else 'bound'} of {number_text(bound)}"

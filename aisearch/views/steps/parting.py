@@ -29,6 +29,8 @@ NEWS = {
 class Parting(NamedTuple):
     expansion: int  # counted from 1; one past the last, if it is the end that differs
     why: str
+    ruler: Result | None = None  # the search that would have taken another state first
+    turn: int | None = None  # its own expansion of that state, if it ever came to it
 
 
 def first_parting(result: Result, other: Result) -> Parting | None:
@@ -70,7 +72,7 @@ class _Referee:
         self.result, self.ruler, self.problem = result, ruler, ruler.problem
         self.trace, self.rule = trace_of(result), trace_of(ruler)
         self.order, self.who = self.trace.order, result.algorithm
-        self.end = len(self.order) + 1
+        self.end, self.fault = len(self.order) + 1, getattr(self.trace, "fault", "")
         self.model = WatchedTrace(self.problem, self.who, {})
         self.h = self.rule.h or ZERO
         self.priority = priority(self.h, self.rule.weight or 0)
@@ -81,9 +83,8 @@ class _Referee:
         model.start(self.problem.initial)
         for number, state in enumerate([*self.order, *self.result.path[-1:]], 1):
             for child in model.steps[-1].generated:
-                if child.fate != "reopened" or self.rule.duplicates != "skip":
-                    heapq.heappush(waiting, (self.f(child), next(tickets), child))
-            while waiting and waiting[0][2].left is not None:
+                heapq.heappush(waiting, (self.f(child), next(tickets), child))
+            while waiting and not self.waits(waiting[0][2]):
                 heapq.heappop(waiting)
             if (node := model.cheapest.get(state)) is None:
                 return self.unreached(number, state)
@@ -94,8 +95,7 @@ class _Referee:
                     return repeats[0]
             elif waiting and cheaper(waiting[0][0], self.f(node)):
                 deed = "expands" if number < self.end else "stops at"
-                rival = self.rival(waiting[0][2], "first")
-                return Parting(number, f"{self.who} {deed} {self.priced(node)}. {rival}")
+                return self.overdue(number, f"{self.who} {deed} {self.priced(node)}.", "first")
             if number < len(self.order) and self.problem.is_goal(state):
                 stop = f"{self.ruler.algorithm} stops there"
                 return Parting(
@@ -104,7 +104,7 @@ class _Referee:
             model.expand(state, self.problem.successors(state))
         if not self.result:
             # A right search may repeat itself now and then, but it ends.
-            return repeats[0] if self.fault() and 2 * len(repeats) > self.end else self.unfinished()
+            return repeats[0] if self.fault and 2 * len(repeats) > self.end else self.unfinished()
         goal = model.cheapest[self.result.path[-1]]
         if self.rule.weight != math.inf and cheaper(goal.g, self.result.cost):
             return Parting(
@@ -133,8 +133,8 @@ class _Referee:
                     idle = sum(cheaper(bound, b) and cheaper(b, self.f(due)) for b in bounds)
                     bound, before = self.f(due), expanded
                 elif (idle := idle - 1) < 0 or expanded != before:
-                    rival = self.rival(due, f"within its bound of {number_text(bound)}")
-                    return Parting(number, f"{self.who} is back at the start. {rival}")
+                    within = f"within its bound of {number_text(bound)}"
+                    return self.overdue(number, f"{self.who} is back at the start.", within)
                 model.start(start)
             if (node := model.cheapest.get(state)) is None:
                 return self.unreached(number, state)
@@ -180,12 +180,11 @@ class _Referee:
 
     def unfinished(self) -> Parting | None:
         """The search did no wrong until it ended, with no solution."""
-        due = min(self.waiting(), key=self.f, default=None)
-        if self.fault():
+        if self.fault:
             return Parting(self.end, self.result.reason)
-        if due is None or not self.ruler:
+        if not (self.waiting() and self.ruler):
             return None
-        return Parting(self.end, f"{self.result.reason} {self.rival(due, 'next')}")
+        return self.overdue(self.end, self.result.reason, "next")
 
     def unreached(self, number: int, state: State) -> Parting:
         name = label(self.problem, state)
@@ -195,17 +194,23 @@ class _Referee:
         rule = f"{self.ruler.algorithm} would cut it off: its bound then was {number_text(bound)}."
         return Parting(number, f"{self.who} {deed} {self.priced(node)}. {rule}")
 
-    def rival(self, node: TraceNode, when: str) -> str:
-        words = f"{self.ruler.algorithm} would take {self.priced(node)} {when}."
-        return words + NEWS.get(node.fate, "").format(
-            self.name(node), self.name(node.parent or node)
-        )
+    def overdue(self, number: int, deed: str, when: str) -> Parting:
+        """Of the best waiting nodes, name the one that the ruler itself took nearest to now."""
+        least = min(map(self.f, self.waiting()))
+        tied = {node.state: node for node in self.waiting() if not cheaper(least, self.f(node))}
+        taken = (step.node for step in self.rule.steps if step.kind in ("expand", "goal"))
+        turns = {turn: own.state for turn, own in enumerate(taken, 1) if own.state in tied}
+        turn = min(turns, key=lambda turn: abs(turn - number), default=None)
+        node = next(iter(tied.values())) if turn is None else tied[turns[turn]]
+        words = f"{deed} {self.ruler.algorithm} would take {self.priced(node)} {when}."
+        news = NEWS.get(node.fate, "").format(self.name(node), self.name(node.parent or node))
+        return Parting(number, words + news, self.ruler, turn)
 
-    def fault(self) -> str:
-        return getattr(self.trace, "fault", "")
+    def waits(self, node: TraceNode) -> bool:
+        return node.left is None and (node.fate, self.rule.duplicates) != ("reopened", "skip")
 
     def waiting(self) -> list[TraceNode]:
-        return [node for node in self.model.cheapest.values() if node.left is None]
+        return list(filter(self.waits, self.model.cheapest.values()))
 
     def f(self, node: Node) -> float:
         return self.priority(node.state, node.g)

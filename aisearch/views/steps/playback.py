@@ -1,7 +1,5 @@
 """A solution, played back one state at a time."""
 
-import ipywidgets as widgets
-
 from aisearch.search.result import Result
 from aisearch.views.display import View
 from aisearch.views.draw.canvas import Canvas
@@ -20,7 +18,7 @@ def play_path(result: Result) -> View:
     if not isinstance(result, Result) or not result.path:
         raise ValueError("play_path takes the result of a search that found a path.")
     problem, path, captions = result.problem, result.path, move_captions(result)
-    player, canvas, out = Player(len(path) - 1, "Move", 400), Canvas(), widgets.HTML()
+    player, canvas = Player(len(path) - 1, "Move", 400), Canvas()
     ax = canvas.panel(700, 480)
     drawing = route_drawing(ax, problem) if has_map(problem) and not draws_itself(problem) else None
     if drawing:
@@ -33,8 +31,7 @@ def play_path(result: Result) -> View:
             drawing.show({"current": [path[move]]}, path[: move + 1])
         else:
             draw_cards(ax, problem, [Card(path[move], captions[move])], 48)
-        out.value = canvas.svg()
 
-    view = View([player.widget, out], figure=lambda: canvas)
+    view = View([player.widget, canvas])
     view.watch(show, player.slider)
     return view

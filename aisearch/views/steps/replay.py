@@ -2,27 +2,24 @@
 
 import math
 from bisect import bisect_right
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, partial
 from operator import attrgetter
 from typing import Any
 
 import numpy as np
 
-from aisearch.search.heuristic import ZERO
-from aisearch.search.problem import State, rounded
+from aisearch.search.problem import rounded
 from aisearch.search.result import Result, SearchLimitError
 from aisearch.search.trace import TIE_SIGNS, Trace, TraceNode
 from aisearch.support.wording import label, number_text
 from aisearch.views.draw.names import short_names
-from aisearch.views.draw.routes import is_labelled
 from aisearch.views.markup import printable
 from aisearch.watching.tracing import WatchedTrace
 
 MOST_REPLAYED = 2_000_000  # nodes; more than the default memory budget lets a trace hold
 LONGEST_SUM = 14  # characters of f = g + h, if there are decimals
+NEVER = 2**30  # as a step
 
 # What each kind of search holds, and what the colours of its other nodes mean.
 LOOKS = {
@@ -31,6 +28,8 @@ LOOKS = {
     "climbing": ("Neighbours", {"frontier": "neighbour", "dropped": "passed over"}),
     "watched": ("Generated, not yet expanded", {"frontier": "generated", "dropped": "no cheaper"}),
 }
+# For how many steps a new node waits, unless the trace says when it left.
+WAITS = {"best_first": NEVER, "depth_first": 0, "climbing": 1}
 
 
 def trace_of(subject: Any) -> Trace:
@@ -51,40 +50,27 @@ def trace_of(subject: Any) -> Trace:
 
 
 class Replay:
-    """The nodes of a trace, with the steps at which each was generated, taken and expanded.
+    """The nodes of a trace. Each is generated, waits, and then is expanded or dropped.
 
     IDA*'s iterations and a climber's restarts are *rounds*: each grows a tree of its own.
     """
 
     def __init__(self, trace: Trace) -> None:
         self.trace, self.steps, self.style = trace, trace.steps, trace.style
-        self.last = len(self.steps) - 1
+        self.problem, self.nodes, self.last = trace.problem, trace.nodes(), len(trace) - 1
         self.watched = isinstance(trace, WatchedTrace)
-        weight = math.inf if self.style == "climbing" else 0 if self.watched else trace.weight
-        self.letter = "g" if weight == 0 else "h" if weight == math.inf else "f"  # the priority
-        self.letter = "depth" if trace.by_depth else self.letter
         self.holding, keys = LOOKS["watched" if self.watched else self.style]
         path = "path returned" if self.watched else "path to the current node"
         self.keys = {"current": "current", "expanded": "expanded", **keys, "path": path}
-        self.nodes = trace.nodes()
-        self.expanded_at = {s.node: n for n, s in enumerate(self.steps) if s.kind == "expand"}
         self.round_starts = [
-            n
-            for n, step in enumerate(self.steps)
+            number
+            for number, step in enumerate(self.steps)
             if step.kind == "start" or (self.style == "depth_first" and step.node.parent is None)
         ]
-        self.children: dict[TraceNode, list[TraceNode]] = defaultdict(list)
-        for node in self.nodes:
-            if node.parent is not None:
-                self.children[node.parent].append(node)  # type: ignore[index]
-        never = len(self.steps)
-        self._born = np.array([node.born for node in self.nodes])
-        self._left = np.array([never if n.left is None else n.left for n in self.nodes])
-        self._expanded = np.array([self.expanded_at.get(node, never) for node in self.nodes])
-        self.ranking = np.arange(len(self.nodes))
-        if not self.watched:  # whose order is not known
-            f, g = (_ranks(list(map(attrgetter(part), self.nodes))) for part in "fg")
-            self.ranking = np.lexsort((TIE_SIGNS[trace.tie_break] * g, f))
+        self._expansions = {s.node: n for n, s in enumerate(self.steps) if s.kind == "expand"}
+        wait = WAITS[self.style]
+        self._born = _array(node.born for node in self.nodes)
+        self._left = _array(n.born + wait if n.left is None else n.left for n in self.nodes)
 
     @cached_property
     def columns(self) -> dict[str, Callable[[TraceNode], str]]:
@@ -102,15 +88,19 @@ class Replay:
     def names(self, nodes: Sequence[TraceNode], most: int = 60) -> dict[TraceNode, str]:
         """A name of one line for each, which tells it from the others and from its parent."""
         related = [*nodes, *(node.parent for node in nodes if node.parent)]
-        labels = (label(self.trace.problem, node.state) for node in related)
-        lines = (" / ".join(printable(words).strip().split("\n")) for words in labels)
-        return dict(zip(nodes, short_names(lines, most), strict=False))
+        return dict(zip(nodes, short_names(map(self.name, related), most), strict=False))
+
+    def name(self, node: Any) -> str:
+        return printable(label(self.problem, node.state)).strip().replace("\n", " / ")
 
     def priority(self, node: TraceNode) -> float:
         return node.g if self.watched else node.f
 
     def note(self, node: TraceNode) -> str:
-        return f"{self.letter}={number_text(self.priority(node))}"
+        """What a map says beside a node."""
+        weight = math.inf if self.style == "climbing" else 0 if self.watched else self.trace.weight
+        letter = "depth" if self.trace.by_depth else {0: "g", math.inf: "h"}.get(weight, "f")  # type: ignore[arg-type]
+        return f"{letter}={number_text(self.priority(node))}"
 
     def caption(self, node: TraceNode) -> str:
         """What a tree says under a node."""
@@ -119,13 +109,6 @@ class Replay:
             if "." not in f + g + h or len(f + g + h) <= LONGEST_SUM:
                 return f"{f}={g}+{h}"
         return number_text(node.f) if self.style == "climbing" else self.note(node)
-
-    def estimates(self, states: Iterable[State]) -> Iterator[tuple[State, float]]:
-        """The h of each state, if the search had one and it has a value there."""
-        h = self.trace.h
-        for state in () if h is None or h is ZERO else states:
-            with suppress(Exception):  # the search itself may never have asked
-                yield state, float(h(state))  # type: ignore[misc]
 
     def path(self, step: int) -> list[TraceNode]:
         """The nodes from the start to the current one. A watched search shows only its answer."""
@@ -138,55 +121,61 @@ class Replay:
         end = self.round_starts[number] if number < len(self.round_starts) else len(self.steps)
         return range(self.round_starts[number - 1], end)
 
-    def generated(self, first: int, last: int) -> range:
-        """Where in `nodes` those stand that the steps from `first` to `last` generated."""
-        return range(*np.searchsorted(self._born, [first, last + 1]))
+    def tree(self, step: int) -> range:
+        """Where in `nodes` those stand that this round has generated so far."""
+        return range(*np.searchsorted(self._born, [self.round(step).start, step + 1]))
+
+    def children(self, node: Any, step: int) -> list[TraceNode]:
+        found = np.flatnonzero((self._parents == id(node)) & (self._born <= step))
+        return [self.nodes[place] for place in found]
 
     def held(self, step: int, most: int) -> tuple[list[TraceNode], int]:
         """The first of `Trace.frontier(step)`, or the last of a path; and how many there are."""
         if self.style == "best_first":
-            waiting = self.ranking[self._waiting(step)[self.ranking]]
-            return [self.nodes[index] for index in waiting[:most]], len(waiting)
+            ranking, born, left = self._ranked
+            waiting = np.flatnonzero((born <= step) & (left > step))
+            return [self.nodes[n] for n in ranking[waiting[:most]]], len(waiting)
         nodes = self.trace.frontier(step)
         return nodes[-most:] if self.style == "depth_first" else nodes[:most], len(nodes)
-
-    def layers(self, step: int) -> dict[str, np.ndarray]:
-        """Where in `nodes` the nodes of each role stand. Later roles are drawn on top."""
-        first = self.round(step).start
-        expanded = np.flatnonzero((self._expanded >= first) & (self._expanded <= step))
-        if self.style == "best_first":
-            return {"expanded": expanded, "frontier": np.flatnonzero(self._waiting(step))}
-        seen = np.array(self.generated(first, step), dtype=int)
-        if self.style == "depth_first":
-            return {"dropped": seen, "expanded": expanded}
-        in_sight = seen[(self._born[seen] == step) & (step > first)]
-        return {"dropped": seen, "frontier": in_sight, "expanded": expanded}
-
-    def state_layers(self, step: int) -> dict[str, Any]:
-        """The states of each role, for a drawing's `show`. A large map gets their indices."""
-        problem, layers = self.trace.problem, self.layers(step)
-        if is_labelled(problem):
-            return {role: [self.nodes[n].state for n in some] for role, some in layers.items()}
-        return {role: self._cells[some] for role, some in layers.items()}
-
-    @cached_property
-    def _cells(self) -> np.ndarray:
-        return self.trace.problem.map.indices([node.state for node in self.nodes])
 
     def role(self, node: TraceNode, step: int) -> str:
         """The colour of a node of the tree, after `step`."""
         if node is self.steps[step].node and self.steps[step].kind != "start":
             return "current"
-        if self.expanded_at.get(node, step + 1) <= step:
+        if self._expansions.get(node, NEVER) <= step:
             return "expanded"
-        if self.style == "best_first":
-            return "frontier" if node.left is None or node.left > step else "dropped"
-        if self.style == "depth_first":
-            return "goal" if self.steps[node.born].kind == "goal" else "dropped"
-        return "frontier" if node.born == step else "dropped"
+        if self.style == "depth_first" and self.steps[node.born].kind == "goal":
+            return "goal"
+        left = node.born + WAITS[self.style] if node.left is None else node.left
+        return "frontier" if left > step else "dropped"
 
-    def _waiting(self, step: int) -> np.ndarray:
-        return (self._born <= step) & (self._left > step)
+    def layers(self, step: int) -> dict[str, np.ndarray]:
+        """The same for all nodes at once: where in `nodes` each role's stand, the topmost last."""
+        tree = np.arange(self.tree(step).start, self.tree(step).stop)
+        expanded, waiting = tree[self._expanded[tree] <= step], tree[self._left[tree] > step]
+        dropped = tree[:0] if self.style == "best_first" else tree  # it has better nodes there
+        return {"dropped": dropped, "expanded": expanded, "frontier": waiting}
+
+    @cached_property
+    def _expanded(self) -> np.ndarray:
+        return _array(self._expansions.get(node, NEVER) for node in self.nodes)
+
+    @cached_property
+    def _parents(self) -> np.ndarray:
+        return np.fromiter(map(id, map(attrgetter("parent"), self.nodes)), np.uint64)
+
+    @cached_property
+    def _ranked(self) -> tuple[np.ndarray, ...]:
+        """The nodes' places in the frontier's order, and in that order when each came and left."""
+        ranking = np.arange(len(self.nodes))
+        if not self.watched:  # whose order is not known
+            f, g = (_ranks(list(map(attrgetter(part), self.nodes))) for part in "fg")
+            ranking = np.lexsort((TIE_SIGNS[self.trace.tie_break] * g, f))
+        return ranking, self._born[ranking], self._left[ranking]
+
+
+def _array(numbers: Iterable[int]) -> np.ndarray:
+    return np.fromiter(numbers, np.int32)
 
 
 def _field_text(field: str, node: TraceNode) -> str:
@@ -198,4 +187,4 @@ def _ranks(values: list[float]) -> np.ndarray:
     """The place of each value among them all. Those that tie share one."""
     keys = {value: rounded(value) for value in set(values)}
     places = {key: place for place, key in enumerate(sorted(set(keys.values())))}
-    return np.fromiter(map(places.__getitem__, map(keys.__getitem__, values)), int, len(values))
+    return _array(map(places.__getitem__, map(keys.__getitem__, values)))

@@ -1,21 +1,19 @@
 """Any step of a search on its map, and what the search then holds as a table."""
 
+from contextlib import suppress
+from typing import Any
+
+import networkx as nx
 from matplotlib.axes import Axes
 
 from aisearch.domains.partition import GraphPartition
+from aisearch.search.heuristic import ZERO
 from aisearch.search.problem import State
-from aisearch.search.trace import TraceNode
 from aisearch.support.wording import number_text
-from aisearch.views.draw.canvas import claim, entitle, measure, room, tile, write
+from aisearch.views.draw.canvas import claim, entitle, measure, room, tile, wipe, write
 from aisearch.views.draw.networks import MOST_NODES, NetworkDrawing
-from aisearch.views.draw.palette import FILL
-from aisearch.views.draw.routes import (
-    RouteDrawing,
-    has_map,
-    is_labelled,
-    route_drawing,
-    show_partition,
-)
+from aisearch.views.draw.routes import has_map, is_labelled, route_drawing, show_partition
+from aisearch.views.draw.states import Card, draw_cards
 from aisearch.views.steps.replay import Replay
 from aisearch.views.steps.trees import TreeDrawing
 
@@ -29,42 +27,66 @@ def has_scene(problem: object) -> bool:
 
 
 class Scene:
-    """A search on its map or its partition's graph; or else its tree."""
+    """A search on its map or its partition's graph; or else its `tree`, or its current state."""
 
-    def __init__(self, ax: Axes, replay: Replay) -> None:
-        self.replay, self.problem = replay, replay.trace.problem
-        self.drawing: RouteDrawing | TreeDrawing
-        if has_map(self.problem):
-            self.drawing = route_drawing(ax, self.problem)
-        elif has_scene(self.problem):
-            self.drawing = NetworkDrawing(ax, self.problem.graph, None)
-        else:
+    def __init__(self, ax: Axes, replay: Replay, tree: bool = True) -> None:
+        self.ax, self.replay, problem = ax, replay, replay.problem
+        self.drawing: Any = None
+        if has_map(problem):
+            self.drawing = route_drawing(ax, problem)
+        elif has_scene(problem):
+            self.drawing = NetworkDrawing(ax, problem.graph, None)
+        elif tree:
             self.drawing = TreeDrawing(ax, replay)
-        names = self.problem.map.names if is_labelled(self.problem) else ()
-        self.estimates = {state: f"h={number_text(h)}" for state, h in replay.estimates(names)}
+        if has_map(problem) and not is_labelled(problem):
+            self._cells = problem.map.indices([node.state for node in replay.nodes])
+
+    def follow(self, replay: Replay) -> bool:
+        """Show another search, if it is on the same small graph. That need not be drawn again."""
+        old, new = self.replay.problem, replay.problem
+        same = is_labelled(old) and is_labelled(new) and old.map.weight == new.map.weight
+        if same := same and nx.utils.graphs_equal(old.map.graph, new.map.graph):
+            self.replay = replay
+            self.drawing.mark_ends(new.initial, new.goal)
+        return same
 
     def show(self, step: int) -> None:
-        replay, drawing = self.replay, self.drawing
-        node, kind = replay.steps[step].node, replay.steps[step].kind
-        if isinstance(drawing, TreeDrawing):
-            drawing.show(step)
-        elif isinstance(drawing, NetworkDrawing) and not has_map(self.problem):
-            show_partition(drawing, self.problem, node.state)
+        replay, problem = self.replay, self.replay.problem
+        state = replay.steps[step].node.state
+        if has_map(problem):
+            self._show_on_map(step)
+        elif has_scene(problem):
+            show_partition(self.drawing, problem, state)
+        elif self.drawing:
+            self.drawing.show(step)
         else:
-            layers = replay.state_layers(step) | {"current": [node.state] * (kind != "start")}
-            drawing.show(layers, [node.state for node in replay.path(step)], self._notes(step))
+            draw_cards(self.ax, problem, [Card(state)])
 
-    def _notes(self, step: int) -> dict[State, str]:
-        """A state shows its h until it is reached, and then the priority of its best node."""
-        replay, notes = self.replay, dict(self.estimates)
-        if not is_labelled(self.problem) or (replay.watched and notes):
-            return notes
-        best: dict[State, TraceNode] = {}
-        for indices in replay.layers(step).values():
-            nodes = sorted((replay.nodes[n] for n in indices), key=replay.priority, reverse=True)
-            best |= {node.state: node for node in nodes}
-        best[replay.steps[step].node.state] = replay.steps[step].node
-        return notes | {state: replay.note(node) for state, node in best.items()}
+    def _show_on_map(self, step: int) -> None:
+        replay, now = self.replay, self.replay.steps[step]
+        layers: dict[str, Any] = {}
+        best = {}  # node of each state
+        for role, places in replay.layers(step).items():
+            if is_labelled(replay.problem):
+                nodes = sorted((replay.nodes[n] for n in places), key=replay.priority, reverse=True)
+                layers[role] = {node.state: node for node in nodes}
+                best |= layers[role]
+            else:
+                layers[role] = self._cells[places]
+        layers["current"] = [now.node.state] * (now.kind != "start")
+        # A state shows its h until it is reached, and then its priority, if that was seen.
+        notes = self._estimates()
+        if is_labelled(replay.problem) and not (replay.watched and notes):
+            notes |= {node.state: replay.note(node) for node in [*best.values(), now.node]}
+        self.drawing.show(layers, [node.state for node in replay.path(step)], notes)
+
+    def _estimates(self) -> dict[State, str]:
+        h, problem, notes = self.replay.trace.h, self.replay.problem, {}
+        if h is not None and h is not ZERO and is_labelled(problem):
+            for state in problem.map.names:
+                with suppress(Exception):  # the search itself may never have asked
+                    notes[state] = f"h={number_text(float(h(state)))}"
+        return notes
 
 
 class HeldTable:
@@ -72,51 +94,39 @@ class HeldTable:
 
     def __init__(self, ax: Axes, replay: Replay) -> None:
         self.ax, self.replay = ax, replay
-        width, height = room(ax)
-        most = int(height // ROW) - 1
+        self.width, height = room(ax)
+        self.most = int(height // ROW) - 1
         if replay.last < 200:  # no more rows than it will ever fill
-            most = max(len(replay.held(step, most)[0]) for step in range(replay.last + 1))
-        claim(ax, width, (most + 1) * ROW)
+            self.most = max(len(replay.held(n, self.most)[0]) for n in range(replay.last + 1))
+        claim(ax, self.width, (self.most + 1) * ROW)
         sample = replay.nodes[:30] + replay.nodes[-30:]
-        rights = [width - 6]
+        self.rights = [self.width - 6]  # of the columns
         for header, value in reversed(replay.columns.items()):
-            widest = max(measure(value(node), 12) for node in sample)
-            rights.insert(0, rights[0] - max(widest, measure(header, 12, True), 20) - 14)
-        self.letters = max(12, int((rights[0] - 48) / 6.2))
-        places = [(6, "left"), *((x, "right") for x in rights[1:])]
-        self.cells = [
-            [write(ax, x, (row + 0.5) * ROW, "", 12, ha=ha, bold=not row) for x, ha in places]
-            for row in range(most + 1)
-        ]
-        self.bands = [
-            tile(ax, 0, row * ROW, width, ROW - 1, radius=2) for row in range(1, most + 1)
-        ]
-        for band in self.bands:
-            band.set_linewidth(0)
+            widest = max(20, measure(header, 12, True), *(measure(value(n), 12) for n in sample))
+            self.rights.insert(0, self.rights[0] - widest - 14)
 
     def show(self, step: int) -> None:
-        replay, kind = self.replay, self.replay.steps[step].kind
+        ax, replay, now = self.ax, self.replay, self.replay.steps[step]
         # A climber that is stuck still sees the neighbours of the step before.
-        nodes, count = replay.held(step - (kind == "stuck"), len(self.bands))
+        nodes, count = replay.held(step - (now.kind == "stuck"), self.most)
         title = f"{replay.holding}: {count:,}"
         if count > len(nodes):
             title += f" ({'last' if replay.style == 'depth_first' else 'first'} {len(nodes)} shown)"
-        if (bound := replay.steps[step].bound) is not None:
-            title += (
-                f". {'Depth limit' if replay.trace.by_depth else 'Bound'}: {number_text(bound)}"
-            )
-        if replay.style == "climbing" and kind in ("start", "goal"):
+        if now.bound is not None:
+            limit = "Depth limit" if replay.trace.by_depth else "Bound"
+            title += f". {limit}: {number_text(now.bound)}"
+        if replay.style == "climbing" and now.kind in ("start", "goal"):
             nodes, title = [], replay.holding  # the climber has not looked around
-        entitle(self.ax, title)
+        entitle(ax, title)
+        wipe(ax)
         coming = replay.steps[step + 1].node if step < replay.last else None
-        rows = [["state", *replay.columns]] * bool(nodes) + [
-            [name + " ← next" * (node is coming), *(text(node) for text in replay.columns.values())]
-            for node, name in replay.names(nodes, self.letters).items()
-        ]
-        for number, cells in enumerate(self.cells):
-            for column, cell in enumerate(cells):
-                cell.set_text(rows[number][column] if number < len(rows) else "")
-        for number, band in enumerate(self.bands):
-            role = replay.role(nodes[number], step) if number < len(nodes) else "plain"
-            if band.get_label() != role:
-                band.set(label=role, facecolor=FILL[role])
+        rows = [["state", *replay.columns]] * bool(nodes)
+        for node, name in replay.names(nodes, max(12, int((self.rights[0] - 48) / 6.2))).items():
+            band = tile(ax, 0, len(rows) * ROW, self.width, ROW - 1, replay.role(node, step), 2)
+            band.set_linewidth(0)
+            values = (text(node) for text in replay.columns.values())
+            rows.append([name + " ← next" * (node is coming), *values])
+        for number, row in enumerate(rows):
+            for x, words in zip([6, *self.rights[1:]], row, strict=True):
+                side = "left" if x == 6 else "right"
+                write(ax, x, (number + 0.5) * ROW, words, 12, ha=side, bold=not number)

@@ -12,7 +12,6 @@ from aisearch.support.wording import brief
 from aisearch.views.display import View, controls_row
 from aisearch.views.draw.canvas import GAP, MARGIN, TITLE, WIDTH, Canvas, claim, room
 from aisearch.views.draw.routes import is_labelled, partition_keys
-from aisearch.views.draw.states import Card, draw_cards
 from aisearch.views.steps.narration import narrate
 from aisearch.views.steps.player import Player
 from aisearch.views.steps.replay import Replay, trace_of
@@ -22,7 +21,8 @@ from aisearch.views.steps.trees import TreeDrawing
 ACROSS = WIDTH - 2 * MARGIN - GAP  # for two columns
 TALL = 508  # what the controls, the sentence and the legend leave of a laptop's screen
 TABLE_WIDTH, TABLE_HEIGHT = 300, 210
-MAP_WIDTH, MAP_HEIGHT, ROOMY = 455, 350, 15  # beside a tree, in which so many towns have room
+MAP_WIDTH, MAP_HEIGHT, CROWD = 455, 350, 15  # beside a tree, in which so many towns have room
+SHORT_TREE = 325  # which leaves six rows for the table
 
 
 def step_through(result: Any, tree: bool = True) -> View:
@@ -72,8 +72,8 @@ class StepThrough(View):
 
     def __init__(self, search: Callable[..., Any], choices: dict[str, Any], tree: bool) -> None:
         self.search, self.choices, self.shows_tree = search, choices, tree
-        self._shown: tuple[Canvas, int] | None = None
-        self.player, self.out = Player(0), widgets.HTML()
+        self.canvas, self.player = Canvas(wraps=False), Player(0)
+        self.scene: Scene | None = None
         self.player.widget.layout.flex = "1 1 420px"
         for choice in choices.values():
             if isinstance(choice, widgets.ToggleButtons):
@@ -81,9 +81,7 @@ class StepThrough(View):
                 choice.add_class("widget-inline-hbox")  # its name goes beside it, not above
         controls = controls_row(*choices.values(), self.player.widget)
         controls.layout.align_items = "flex-end"
-        super().__init__(
-            [controls, self.out], figure=lambda: self.canvas, slider=self.player.slider
-        )
+        super().__init__([controls, self.canvas], slider=self.player.slider)
         self.watch(self._run_search, *choices.values())
         self.watch(self._show, self.player.slider)
 
@@ -93,56 +91,52 @@ class StepThrough(View):
         except SearchLimitError as stop:
             result = stop.result
         self.replay = replay = Replay(trace_of(result))
-        self.still_at = replay.last
-        self._lay_out()
+        if not (self.scene and self.scene.follow(replay)):
+            self.scene = self._lay_out()
+        self.parts: list[Any] = [self.scene]
+        for kind, (ax, size) in self.panels.items():
+            claim(ax, *size)
+            self.parts.append(kind(ax, replay))
+        splits = has_scene(replay.problem) and isinstance(replay.problem, GraphPartition)
+        self.canvas.key(
+            replay.keys | (partition_keys(replay.problem) if splits else {}), ["path", "bad"]
+        )
+        # A page with no kernel shows how the search ended: its first step is only a root.
+        self.still_at, self._shown = replay.last, -1
         # Someone who is looking at the end of one search wants to see the end of the next.
         at_end = 0 < self.player.value == self.player.slider.max
         self.player.reset(replay.last, replay.last if at_end else self.player.value)
         self._show()
 
-    def _lay_out(self) -> None:
-        """The table goes under the map if there is a tree too, and else beside the one picture."""
-        canvas, replay, problem = Canvas(wraps=False), self.replay, self.replay.trace.problem
-        self.canvas, self.card, keys = canvas, None, replay.keys
-        self.parts: list[Scene | TreeDrawing | HeldTable] = []
-        if has_scene(problem) and self.shows_tree:
-            ax, beside = canvas.panel(MAP_WIDTH, MAP_HEIGHT), canvas.panel(1, 1)
-            if is_labelled(problem) and len(problem.map) > ROOMY:  # it gets what the tree leaves
-                claim(beside, ACROSS - MAP_WIDTH, TALL - TITLE)
-                self.parts.append(TreeDrawing(beside, replay))
-                claim(ax, ACROSS - room(beside)[0], MAP_HEIGHT)
-                self.parts.append(Scene(ax, replay))
-            else:
-                self.parts.append(Scene(ax, replay))
-                claim(beside, max(ACROSS - max(room(ax)[0], TABLE_WIDTH), 240), TALL - TITLE)
-                self.parts.append(TreeDrawing(beside, replay))
-            rest = min(TALL - room(ax)[1] - TITLE - GAP / 2, TABLE_HEIGHT)
-            table = canvas.panel(TABLE_WIDTH, max(rest, 100), under=ax)
-        else:
-            ax = canvas.panel(ACROSS - TABLE_WIDTH, TALL - TITLE)
-            if has_scene(problem) or self.shows_tree:
-                self.parts.append(Scene(ax, replay))
-            else:
-                self.card = ax
-            table = canvas.panel(TABLE_WIDTH, TABLE_HEIGHT)
-        self.parts.append(HeldTable(table, replay))
-        if has_scene(problem) and isinstance(problem, GraphPartition):
-            keys = keys | partition_keys(problem)
-        canvas.key(keys, lines=["path", "bad"])
+    def _lay_out(self) -> Scene:
+        """Draw the scene, and give the tree and the table each a panel and its largest size."""
+        canvas, replay, problem = self.canvas, self.replay, self.replay.problem
+        canvas.empty()
+        if not (has_scene(problem) and self.shows_tree):
+            scene = Scene(canvas.panel(ACROSS - TABLE_WIDTH, TALL - TITLE), replay, self.shows_tree)
+            self.panels: Any = {HeldTable: (canvas.panel(1, 1), (TABLE_WIDTH, TABLE_HEIGHT))}
+            return scene
+        ax = canvas.panel(MAP_WIDTH, MAP_HEIGHT)
+        beside = canvas.panel(ACROSS - MAP_WIDTH, TALL - TITLE)
+        short = False  # Is the tree so short that the table can go under it, not under the map?
+        if is_labelled(problem) and len(problem.map) > CROWD:  # the map gets what the tree leaves
+            width, height = TreeDrawing(beside, replay).size
+            short = height <= SHORT_TREE
+            spare = ACROSS - max(width, TABLE_WIDTH * short)
+            claim(ax, MAP_WIDTH if self.choices else spare, TALL if short else MAP_HEIGHT)
+        scene = Scene(ax, replay)
+        width = max(ACROSS - max(room(ax)[0], TABLE_WIDTH), 240)
+        rest = TALL - (SHORT_TREE + TITLE if short else room(ax)[1]) - TITLE - GAP / 2
+        table = canvas.panel(1, 1, under=beside if short else ax)
+        self.panels = {
+            TreeDrawing: (beside, (width, SHORT_TREE if short else TALL - TITLE)),
+            HeldTable: (table, (TABLE_WIDTH, min(max(rest, 100), TABLE_HEIGHT))),
+        }
+        return scene
 
     def _show(self) -> None:
-        self._draw(min(self.player.value, self.replay.last))
-        self.out.value = self.canvas.svg()
-
-    def _draw(self, step: int) -> None:
-        if self._shown == (self.canvas, step):
-            return
-        self._shown = self.canvas, step
-        for part in self.parts:
-            part.show(step)
-        if self.card:
-            draw_cards(
-                self.card, self.replay.trace.problem, [Card(self.replay.steps[step].node.state)]
-            )
-        self.sentence = narrate(self.replay, step)
-        self.canvas.say(self.sentence, lines=2)
+        if self._shown != (step := min(self.player.value, self.replay.last)):
+            for part in self.parts:
+                part.show(step)
+            self.sentence, self._shown = narrate(self.replay, step), step
+            self.canvas.say(self.sentence, lines=2)

@@ -1,9 +1,7 @@
 """The table that one writes when tracing a search by hand."""
 
 import re
-from bisect import bisect_left, insort
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cache
 from itertools import islice
 from typing import Any
@@ -11,8 +9,8 @@ from typing import Any
 import pandas as pd
 
 from aisearch.search.problem import State
-from aisearch.search.trace import TraceNode
-from aisearch.support.wording import label, number_text
+from aisearch.support.progress import progress_bar
+from aisearch.support.wording import number_text
 from aisearch.views.markup import page_html
 from aisearch.views.steps.replay import Replay, trace_of
 
@@ -50,53 +48,28 @@ def worked_table(result: Any) -> WorkedTable:
     ['B', 'A (4), G (5)', 'S, B']
     """
     replay = Replay(trace_of(result))
-    name = cache(lambda state: label(replay.trace.problem, state).strip().replace("\n", " / "))
-    entry = cache(lambda node: f"{name(node.state)} ({number_text(replay.priority(node))})")
-    closed: dict[State, str] = {}
-    rows = []
-    for number, (step, (held, count)) in enumerate(zip(replay.steps, _open(replay), strict=True)):
-        node = step.node
+    name, closed, rows = cache(replay.name), dict[State, str](), []
+    entry = cache(lambda node: f"{name(node)} ({number_text(replay.priority(node))})")
+    for number, step in enumerate(progress_bar("Listing the steps", replay.steps)):
+        node, (held, count) = step.node, replay.held(number, MOST_LISTED)
         if replay.round(number).start == number:
             closed.clear()
         if step.kind == "expand":
-            closed[node.state] = name(node.state)
+            closed[node.state] = name(node)
         for child in step.generated:
             if child.fate == "reopened":
                 closed.pop(child.state, None)
-        row = {
-            "taken": name(node.state),
-            "from": "" if node.parent is None else name(node.parent.state),
-            **{header: text(node) for header, text in replay.columns.items()},
-        }
+        row = {"taken": name(node), "from": "" if node.parent is None else name(node.parent)}
+        row |= {header: text(node) for header, text in replay.columns.items()}
         if step.kind == "start":
             row = dict.fromkeys(row, "")
         if step.bound is not None:
             row |= {"bound": number_text(step.bound), "outcome": step.kind}
-        row["generated, not expanded" if replay.watched else "open"] = _listed(
-            map(entry, held), count
-        )
+        waiting = "generated, not expanded" if replay.watched else "open"
+        row[waiting] = _listed(map(entry, held), count)
         row["closed"] = _listed(closed.values(), len(closed))
         rows.append(row)
     return WorkedTable(rows).rename_axis("step")
-
-
-def _open(replay: Replay) -> Iterator[tuple[list[TraceNode], int]]:
-    """`Replay.held` for each step in turn. A frontier is kept sorted, not sorted anew."""
-    if replay.style != "best_first":
-        yield from (replay.held(step, MOST_LISTED) for step in range(len(replay.steps)))
-        return
-    ranked = [replay.nodes[index] for index in replay.ranking]
-    arriving, leaving = defaultdict(list), defaultdict(list)
-    for rank, node in enumerate(ranked):
-        arriving[node.born].append(rank)
-        leaving[node.left].append(rank)
-    waiting: list[int] = []
-    for step in range(len(replay.steps)):
-        for rank in arriving[step]:
-            insort(waiting, rank)
-        for rank in leaving[step]:
-            del waiting[bisect_left(waiting, rank)]
-        yield [ranked[rank] for rank in waiting[:MOST_LISTED]], len(waiting)
 
 
 def _listed(entries: Iterable[str], count: int) -> str:
