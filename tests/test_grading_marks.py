@@ -89,6 +89,7 @@ HABITS = [
     ([f"%%time\n!true\n{{0}} = {RIGHT_ONE}"], 1),
     ([f"import asyncio; await asyncio.sleep(0); exit()\n{{0}} = {RIGHT_ONE}"], 1),
     ([f"{{0}} = {RIGHT_ONE}\ndef broken(:"], 0),
+    ([RIGHT_ONE, "None", "{0} = _"], 1),
     (["{0} = lambda x: round(x * tau / pi)"], 1),
 ]
 

@@ -67,9 +67,9 @@ class Link(End):
         return value
 
     def send(self, *message: Any) -> None:
-        printed, self.printed = self.printed, ""
+        line, self.printed = json.dumps([self.printed, *message]), ""
         with suppress(OSError, ValueError):  # the next reading finds the end of the file
-            self.sink.write(json.dumps([printed, *message]).encode() + b"\n")
+            self.sink.write(f"{line}\n".encode())
             self.sink.flush()
 
     @contextmanager

@@ -36,8 +36,10 @@ def _parse(shell: Any, number: int, cell: str) -> Iterator[Statement]:
         source = shell.transform_cell(cell)
         file = shell.compile.cache(source, number)
         for node in ast.parse(source, file).body:
+            is_output = isinstance(node, ast.Expr)  # which becomes `_`
+            tree = ast.Interactive([node]) if is_output else ast.Module([node], [])
             with shell.compile.extra_flags(ast.PyCF_ALLOW_TOP_LEVEL_AWAIT):
-                code = shell.compile(ast.Module([node], []), file, "exec")
+                code = shell.compile(tree, file, "single" if is_output else "exec")
             binds = {op.argval for op in dis.get_instructions(code) if op.opname == "STORE_NAME"}
             uses = {part.id for part in ast.walk(node) if isinstance(part, ast.Name)}
             if not SHOWING.fullmatch(ast.unparse(node)):

@@ -30,7 +30,7 @@ class Notebook:
         shell: Any = InteractiveShell.instance(config=Config(HistoryManager={"enabled": False}))
         shell.display_formatter.format = lambda *_, **__: ({}, {})
         shell.enable_gui = shell.ask_exit = lambda *_: None
-        self.names = shell.user_ns
+        self.names, sys.displayhook = shell.user_ns, shell.displayhook
         self.steps = statements(shell, cells, handout, set(variables))
         self.cells = [step.cell for step in self.steps]
         self.values: dict[str, list[Any]] = {name: [] for name in variables}  # the latest first
