@@ -37,9 +37,8 @@ class Gradebook:
 
     def prepare(self) -> dict[Path, bytes]:
         """The checksums of an earlier run's files. Refuses if any cannot or may not be replaced."""
-        self.feedback.mkdir(parents=True, exist_ok=True)
-        (self.feedback / LEDGER).touch()
-        written, found = (self.feedback / LEDGER).read_bytes().split(), {}
+        ledger, found = self.feedback / LEDGER, {}
+        written = ledger.read_bytes().split() if ledger.is_file() else []
         places = [self.grades, *self.beside.values(), *self.feedback.glob("*.html")]
         for path in (path for path in places if path.exists() or path.is_symlink()):
             found[path] = _checksum(path, path.read_bytes()) if path.is_file() else b""
@@ -49,6 +48,8 @@ class Gradebook:
                     "since. Move it, or choose another name with -o."
                 )
             path.open("ab").close()  # on Windows, a spreadsheet locks its file
+        self.feedback.mkdir(parents=True, exist_ok=True)
+        ledger.touch()
         return found
 
     def write(self, rows: Sequence[StudentRow], roster: Roster | None, title: str) -> list[Path]:
