@@ -8,7 +8,7 @@ from aisearch.exercises.catalogue.astar import DETOURS
 from aisearch.exercises.catalogue.greedy import LURE
 from aisearch.exercises.catalogue.optimal_search import ROADS
 from aisearch.exercises.catalogue.weighted_astar import HURRY
-from aisearch.exercises.registry import find
+from aisearch.exercises.judges.lineups import LETTERS, LINEUPS
 from aisearch.views.steps.parting import first_parting
 
 IGNORED, HASTY = "cheaper path to a frontier state ignored", "goal tested on generation"
@@ -118,9 +118,9 @@ def test_the_feedback_names_a_slip_that_no_graph_can_tell_from_stopping_early():
 
 @pytest.mark.parametrize(("name", "model"), [("astar_bugs", astar), ("ida_bugs", ida_star)])
 def test_watching_tells_every_bug_of_a_lineup_from_the_others(name, model):
-    (scene, suspects), case = lineup(name), find(name).judge
+    (scene, suspects), case = lineup(name), LINEUPS[name]
     right = model(scene, trace=True)
-    runs = {bug: watch(case.search(bug, bug), scene, scene.h) for bug in case.bugs}
+    runs = {bug: watch(case.suspect(bug, 0), scene, scene.h) for bug in LETTERS}
     assert len({tuple(run.trace.order) for run in [right, *runs.values()]}) == len(runs) + 1
     for suspect, bug in zip(suspects.values(), case.guilty, strict=True):
         seen = watch(suspect, scene, scene.h)
@@ -128,7 +128,7 @@ def test_watching_tells_every_bug_of_a_lineup_from_the_others(name, model):
 
 
 def test_the_astar_suspects_have_the_bugs_that_the_exercise_lists():
-    (scene, suspects), graph = lineup("astar_bugs"), find("astar_bugs").judge.graph
+    (scene, suspects), graph = lineup("astar_bugs"), LINEUPS["astar_bugs"].graph
     assert [[*watch(each, scene, scene.h).trace.order, "G"] for each in suspects.values()] == [
         traced(graph, F[None], IGNORED),
         traced(graph, F["g not accumulated"]),

@@ -11,13 +11,13 @@ from aisearch import GridMap, Pancakes, astar, check, cost_to_go, examples, gree
 from aisearch import ida_star as ida
 from aisearch.exercises import JudgeError, Mistake, exercise, find, load_exercises, registry
 from aisearch.exercises.graphs import Digraph
-from aisearch.exercises.judges.by_hand import judge_bounds, judge_order, right_order
+from aisearch.exercises.judges.by_hand import judge_trace, right_trace
 from aisearch.exercises.judges.designs import judge_heuristic
 from aisearch.exercises.judges.searches import judge_search
 
 FILE = """from aisearch.exercises import Mistake, credit, exercise
 import math
-
+ADVICE = dict(low="Aim higher.")
 @exercise("own", lesson="own", variable="mine")
 def judge(answer, rng):
     {}
@@ -62,6 +62,8 @@ def judged(judge, answer):
         ("seen = []", "answer(lambda: seen.apend(1))"),
         ("pair = (1, 2)", "answer(pair[2])"),
         ("pair = (1, 2)", "answer(max(3))"),
+        ("got = answer(1)", "if got != 2: raise Mistake('wrong', {'low': 'Aim higher.'}['lwo'])"),
+        ("got = answer([1])", "if len(got) < 2: raise Mistake('wrong', ADVICE['lwo'])"),
         ("pair = (1, 2)", "answer(lambda: pairs)"),
     ],
 )
@@ -85,6 +87,8 @@ def test_an_answer_that_trips_the_judge_is_the_students_mistake(teacher, answer)
     [
         ("got = answer(1)", "assert {1: True}[got]", lambda n: 2),
         ("got = answer(1)", "assert [0, 1][got]", lambda n: 2),
+        ("got = answer(1)", "assert got['cost']", lambda n: {}),
+        ("ADVICE = answer(1)", "assert ADVICE['cost']", lambda n: {}),
         ("got = answer(1)", "assert got.path", lambda n: [1]),
         ("got = answer(1)", "assert divmod(*got) and rng.randint(*got)", lambda n: [1]),
         ("got = answer(1)", "assert rng.randint(*got)", lambda n: [1]),
@@ -147,13 +151,13 @@ def test_tracing_any_problem_agrees_with_the_package(problem, search):
     order = [*result.trace.order, result.path[-1]]
 
     def judge(answer, rng):
-        judge_order(answer, graph, search.__name__)
+        judge_trace(answer, graph, search.__name__)
 
-    for answer in (order, " -> ".join(order).lower(), right_order(graph, search.__name__)):
+    for answer in (order, " -> ".join(order).lower(), right_trace(graph, search.__name__)):
         assert judged(judge, answer).passed
     assert judged(judge, order[:-2]).mistake == "unfinished"
     bounds = [each.bound for each in ida(problem).iterations]
-    assert judged(lambda answer, rng: judge_bounds(answer, graph), bounds).passed
+    assert judged(lambda answer, rng: judge_trace(answer, graph, "ida_star"), bounds).passed
 
 
 def test_a_search_meets_the_teachers_problem_with_its_real_states():

@@ -38,13 +38,13 @@ class Digraph:
     real: dict[str, State] = field(default_factory=dict)  # its states, by name
 
     @classmethod
-    def parse(cls, edges: str, h: str = "") -> "Digraph":
+    def parse(cls, edges: str, h: str = "", weight: float = 1) -> "Digraph":
         """From text in which "SA2" is an edge from S to A of cost 2, and "A3" is h(A) = 3.
 
         >>> Digraph.parse("SA2 AG3 SG6").h_star
         {'S': 5, 'A': 3, 'G': 0}
         """
-        graph = cls([(word[0], word[1], int(word[2:])) for word in edges.split()])
+        graph = cls([(word[0], word[1], int(word[2:])) for word in edges.split()], {}, weight)
         values = dict.fromkeys(graph.states, 0) | {word[0]: int(word[1:]) for word in h.split()}
         return replace(graph, h=dict(values)) if h else graph
 

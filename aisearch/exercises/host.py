@@ -48,8 +48,7 @@ def values(answer: Callable[..., Any], inputs: list[tuple[Any, ...]]) -> list[An
     found = []
     for arguments in inputs:
         try:
-            # Lists are copied, as an answer may change what it is handed.
-            found.append(answer(*(list(a) if type(a) is list else a for a in arguments)))
+            found.append(answer(*arguments))
         except Exception:
             break
     return found

@@ -1,9 +1,8 @@
 """What a student reads: a check's report, the hints, and the score of a lesson."""
 
 import re
-from collections.abc import Callable
-from dataclasses import InitVar, dataclass, field
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field
+from typing import Any
 
 from aisearch.exercises.mistake import UNATTEMPTED, Instance, Mistake
 from aisearch.exercises.registry import Exercise
@@ -21,7 +20,7 @@ class _Printable:
         return repr(self).translate(_PLAIN_SIGNS)
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(repr=False)
 class Report(_Printable):
     """The verdict on one answer. It is true if the answer passed."""
 
@@ -34,16 +33,14 @@ class Report(_Printable):
     text: str
     html: str = field(compare=False)  # each drawing has ids of its own
     judge_line: str = ""  # where a teacher's judge stumbled over the answer
-    extras: InitVar["_Extras | None"] = None
-
-    def __post_init__(self, extras: "_Extras | None") -> None:
-        vars(self)["extras"] = extras  # no field, so that a report stays plain data
+    # These are no fields, so that a report stays plain data.
+    _instance, _words, _picture = Instance(""), Picture(""), Picture("")
 
     def side_by_side(self) -> Any:
         """Your search beside the right one, step by step, on the instance where it failed."""
-        if not (extras := vars(self)["extras"]) or extras.side_by_side is None:
+        if self._instance.side_by_side is None:
             raise ValueError(f"There is no failed search to watch. {self.text.splitlines()[0]}")
-        return extras.side_by_side()
+        return self._instance.side_by_side()
 
     @property
     def earned(self) -> float:
@@ -60,18 +57,12 @@ class Report(_Printable):
 
     def _ipython_display_(self) -> None:
         """A drawing is an output of its own, because exports lose one that is inside HTML."""
-        if not (extras := vars(self)["extras"]) or not extras.picture.html:
+        if not self._picture.html:
             raise NotImplementedError  # IPython's sign to use `_repr_html_`
         from IPython.display import display
 
-        display({"text/html": extras.words._repr_html_(), "text/plain": self.text}, raw=True)
-        display(extras.picture)
-
-
-class _Extras(NamedTuple):
-    words: Picture
-    picture: Picture
-    side_by_side: Callable[[], Any] | None
+        display({"text/html": self._words._repr_html_(), "text/plain": self.text}, raw=True)
+        display(self._picture)
 
 
 def write_report(exercise: Exercise, mistake: Mistake | None, draw: bool) -> Report:
@@ -110,9 +101,10 @@ def write_report(exercise: Exercise, mistake: Mistake | None, draw: bool) -> Rep
         html_table({label: printable(fact) for label, fact in facts.items()}),
     )
     picture = instance.picture() if draw else Picture("")
-    extras = _Extras(Picture(words), picture, instance.side_by_side)
-    fields = name, False, mistake.score, points, True, mistake.name, text, words + picture.html
-    return Report(*fields, mistake.judge_line, extras)
+    report = Report(name, False, mistake.score, points, True, mistake.name, text, words)
+    report.html, report.judge_line = words + picture.html, mistake.judge_line
+    report._instance, report._words, report._picture = instance, Picture(words), picture
+    return report
 
 
 @dataclass(frozen=True, repr=False)

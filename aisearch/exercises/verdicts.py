@@ -110,7 +110,7 @@ def crash(error: BaseException) -> Mistake:
 def _hear(exercise: Exercise, answer: Any, rng: random.Random, hearing: _Hearing) -> None:
     def job() -> None:
         _judging.hearing = hearing
-        if type(answer) is not _Agreeable and beside(is_blank, answer):
+        if type(answer) not in _STAND_INS and beside(is_blank, answer):
             raise Mistake(UNATTEMPTED)
         exercise.judge(answer, rng)
 
@@ -165,6 +165,10 @@ def _is_misspelling(error: BaseException, frame: FrameType, place: str, answer: 
         judges = {"Random", *frame.f_globals, *frame.f_builtins}
         theirs = getattr(answer, "__qualname__", "").partition(".")[0]
         return call[1] in judges - {theirs} and not _UNPACKING.search(place)
+    if isinstance(error, KeyError):  # a literal key, in a table of the judge's file
+        looked_up = re.findall(r"""(?<![.\w])(\w+)\[["'](.*?)["']\]""", place)
+        tables = {name for name, key in looked_up if (key,) == error.args}
+        return bool(tables & (frame.f_globals.keys() - frame.f_locals.keys()))
     return type(error) is NameError or isinstance(error, ImportError)
 
 
@@ -190,6 +194,16 @@ class _Agreeable:
     __hash__ = _refuse
 
 
+class _Contrary(_Agreeable):
+    """One that equals nothing, and so leads a judge to where it finds fault."""
+
+    def __eq__(self, other: object) -> bool:
+        return False
+
+
+_STAND_INS = (_Agreeable, _Contrary)
+
+
 def _is_constant(value: Any) -> bool:
     if type(value) in (tuple, frozenset):
         return all(map(_is_constant, value))
@@ -198,10 +212,12 @@ def _is_constant(value: Any) -> bool:
 
 def _fails_alone(error: BaseException, exercise: Exercise, seed: int | None) -> bool:
     """Does the judge raise just that without having learnt anything from the answer?"""
-    try:
-        _hear(exercise, _Agreeable(), random.Random(seed), _Hearing())
-    except (Exception, _Touched) as again:
-        return _message(again) == _message(error)
+    for stand_in in _STAND_INS:
+        try:
+            _hear(exercise, stand_in(), random.Random(seed), _Hearing())
+        except (Exception, _Touched) as again:
+            if _message(again) == _message(error):
+                return True
     return False
 
 

@@ -8,20 +8,32 @@ from typing import Any
 
 from aisearch import examples, views
 from aisearch.domains.pancakes import Pancakes, Pile
+from aisearch.exercises import Instance, exercise
 from aisearch.exercises.graphs import Digraph
-from aisearch.exercises.judges.by_hand import judge_order
-from aisearch.exercises.judges.counterexamples import require_loss
-from aisearch.exercises.judges.forms import read_graph_and_h
+from aisearch.exercises.judges.by_hand import judge_trace
+from aisearch.exercises.judges.counterexamples import read_graph_and_h, require_loss
 from aisearch.exercises.judges.formulas import Lookalike, judge_formula
 from aisearch.exercises.judges.own_work import require_function
 from aisearch.exercises.judges.searches import judge_search
-from aisearch.exercises.mistake import Instance
-from aisearch.exercises.registry import exercise
 from aisearch.search.best_first import greedy
 
 in_lesson = partial(exercise, lesson="02_greedy")
 
 LURE = Digraph.parse("SB2 BA9 BD5 BF2 AE1 CG4 DC1 EG5", "S8 A3 B6 C4 D2 E3 F4")
+EUCLIDEAN = Lookalike("Euclidean distance", "Go along rows and columns only.", [math.dist])
+SIGNS_KEPT = Lookalike(
+    "signs kept",
+    "Take the absolute value of each difference before you add them.",
+    [lambda a, b: sum(a) - sum(b), lambda a, b: sum(b) - sum(a), lambda a, b: abs(sum(a) - sum(b))],
+)
+COUNT_FOR_SIZE = Lookalike(
+    "count for size",
+    "The value is the size of one pancake, not a number of pancakes.",
+    [lambda stack: len(_out_of_place(stack)), lambda stack: sum(a > b for a, b in pairwise(stack))],
+)
+OFF_BY_ONE = Lookalike(
+    "off by one", "Indices start at 0, but sizes at 1.", [lambda s: max(_out_of_place(s, first=0))]
+)
 
 
 @in_lesson("grid_manhattan", variable="my_grid_distance")
@@ -36,24 +48,14 @@ def judge_grid_manhattan(answer: Any, rng: Random) -> None:
     for side in range(3, 60):
         cell, goal = ((rng.randrange(side), rng.randrange(side)) for _ in range(2))
         pairs.append((cell, goal))
-    signs = "Take the absolute value of each difference before you add them."
     judge_formula(
         answer,
         lambda a, b: abs(a[0] - b[0]) + abs(a[1] - b[1]),
         pairs,
         lambda cell, goal: Instance(f"cell = {cell}, goal = {goal}"),
-        [
-            Lookalike("Euclidean distance", "Go along rows and columns only.", math.dist),
-            Lookalike("signs kept", signs, lambda a, b: sum(a) - sum(b)),
-            Lookalike("signs kept", signs, lambda a, b: sum(b) - sum(a)),
-            Lookalike("signs kept", signs, lambda a, b: abs(sum(a) - sum(b))),
-        ],
-        [examples.maze("cup").manhattan.estimate],
+        [EUCLIDEAN, SIGNS_KEPT],
+        forbidden=[examples.maze("cup").manhattan.estimate],
     )
-
-
-def _out_of_place(stack: Pile, first: int = 1) -> list[int]:
-    return [size for place, size in enumerate(stack, first) if size != place]
 
 
 @in_lesson("largest_pancake", variable="my_largest_pancake")
@@ -67,33 +69,28 @@ def judge_largest_pancake(answer: Any, rng: Random) -> None:
     stacks = [stack for n in range(1, 5) for stack in permutations(range(1, n + 1))]
     for n in range(5, 12):
         stacks += [(*rng.sample(range(1, k + 1), k), *range(k + 1, n + 1)) for k in range(n + 1)]
-    size = "The value is the size of one pancake, not a number of pancakes."
     judge_formula(
         answer,
         lambda stack: Pancakes(stack).largest_out_of_place(stack),
         [(stack,) for stack in stacks],
         lambda stack: Instance(f"stack = {stack}", lambda: views.draw(Pancakes(stack))),
-        [
-            Lookalike("count for size", size, lambda stack: len(_out_of_place(stack))),
-            Lookalike("count for size", size, lambda s: sum(a > b for a, b in pairwise(s))),
-            Lookalike(
-                "off by one",
-                "Indices start at 0, but sizes at 1.",
-                lambda stack: max(_out_of_place(stack, first=0)),
-            ),
-        ],
+        [COUNT_FOR_SIZE, OFF_BY_ONE],
         forbidden=[Pancakes([1]).largest_out_of_place.estimate],
     )
 
 
+def _out_of_place(stack: Pile, first: int = 1) -> list[int]:
+    return [size for place, size in enumerate(stack, first) if size != place]
+
+
 @in_lesson("greedy_trace", variable="greedy_order", given=LURE.instance())
-def judge_trace(answer: Any, rng: Random) -> None:
+def judge_by_hand(answer: Any, rng: Random) -> None:
     """Greedy search by hand.
 
     Hint: Only h matters. The costs on the edges play no part.
     Hint: The search takes the lowest h of the whole frontier, not only of the newest states.
     """
-    judge_order(answer, LURE, "greedy")
+    judge_trace(answer, LURE, "greedy")
 
 
 @in_lesson("greedy", variable="my_greedy", points=3)

@@ -1,24 +1,34 @@
 """The exercises of lesson 4."""
 
+import operator
 from functools import partial
 from random import Random
 from typing import Any
 
+from aisearch.exercises import Instance, Mistake, exercise, trying
 from aisearch.exercises.graphs import Digraph
+from aisearch.exercises.judges.counterexamples import HARMLESS, with_admissible_h
 from aisearch.exercises.judges.designs import Square, judge_board_heuristic
-from aisearch.exercises.judges.forms import read_states, with_admissible_h
+from aisearch.exercises.judges.forms import read_states
 from aisearch.exercises.judges.formulas import Lookalike, judge_formula
 from aisearch.exercises.judges.own_work import own_work, require_function
 from aisearch.exercises.judges.searches import judge_search
-from aisearch.exercises.mistake import Instance, Mistake
-from aisearch.exercises.registry import exercise
-from aisearch.exercises.verdicts import trying
 from aisearch.heuristics.combine import max_of
 
 in_lesson = partial(exercise, lesson="04_heuristic_properties")
 
 GUESSES = Digraph.parse("SA2 SB3 AC2 BC1 BD4 CG3 DG2 AE1", "S7 A4 B5 C3 D3 E9")
 FORK = Digraph.parse("SA1 SB2 AC2 BC2 CG3")
+ADDED = Lookalike(
+    "sum where MAX is needed",
+    "Both may count the same moves, so their sum can overestimate.",
+    [operator.add],
+)
+WEAKER = Lookalike(
+    "weaker than it could be",
+    "This is admissible, but the larger of the two is a lower bound as well.",
+    [min, lambda a, b: (a + b) / 2],
+)
 
 
 @in_lesson("overestimates", variable="too_high", given=GUESSES.instance())
@@ -34,9 +44,8 @@ def judge_overestimates(answer: Any, rng: Random) -> None:
         if state not in GUESSES.overestimated:
             advice = f"h({state}) is not above h*({state}), the cost from there to G."
             raise Mistake("no overestimate there", advice, got=states)
-    if len(set(states)) < len(GUESSES.overestimated):
+    if (found := len(set(states)) / len(GUESSES.overestimated)) < 1:
         advice = "There is at least one more. Use the cheapest path from each state."
-        found = len(set(states)) / len(GUESSES.overestimated)
         raise Mistake("overestimate missed", advice, got=states, score=found)
 
 
@@ -48,12 +57,9 @@ def judge_inconsistent(answer: Any, rng: Random) -> None:
     Hint: Make h perfect at one state, and as low as you can at its successor.
     """
     if not with_admissible_h(FORK, answer).inconsistent:
-        raise Mistake(
-            "no counterexample",
-            "This heuristic is admissible, but it is consistent too.",
-            expected="an edge with h(state) > cost + h(successor)",
-            got="none",
-        )
+        advice = "This heuristic is admissible, but it is consistent too."
+        expected = "an edge with h(state) > cost + h(successor)"
+        raise Mistake(HARMLESS, advice, expected=expected, got="none")
 
 
 @in_lesson("astar_reopening", variable="my_astar", points=3)
@@ -82,22 +88,11 @@ def judge_combination(answer: Any, rng: Random) -> None:
     with own_work(max_of):
         combined = answer(lambda state: h1[state], lambda state: h2[state])
     require_function(combined, "state")
-    weak = "This is admissible, but the larger of the two is a lower bound as well."
-    judge_formula(
-        lambda *pair: combined(states[pair]),
-        max,
-        pairs,
-        lambda a, b: Instance(f"a state with h1 = {a}, h2 = {b} and h* = {max(a, b)}"),
-        [
-            Lookalike(
-                "sum where MAX is needed",
-                "Both may count the same moves, so their sum can overestimate.",
-                lambda a, b: a + b,
-            ),
-            Lookalike("weaker than it could be", weak, min),
-            Lookalike("weaker than it could be", weak, lambda a, b: (a + b) / 2),
-        ],
-    )
+
+    def describe(a: float, b: float) -> Instance:
+        return Instance(f"a state with h1 = {a}, h2 = {b} and h* = {max(a, b)}")
+
+    judge_formula(lambda *pair: combined(states[pair]), max, pairs, describe, [ADDED, WEAKER])
 
 
 @in_lesson("knight", variable="my_knight_h", points=4)

@@ -6,28 +6,26 @@ from functools import cache, partial
 from random import Random
 from typing import Any
 
-from aisearch.domains.pancakes import Pile
+import networkx as nx
+
+from aisearch import views
+from aisearch.domains.pancakes import Pancakes, Pile
+from aisearch.exercises import Instance, Mistake, exercise, trying
 from aisearch.exercises.graphs import Digraph
-from aisearch.exercises.judges.by_hand import judge_bounds, judge_order
+from aisearch.exercises.judges.by_hand import judge_last_iteration, judge_trace
+from aisearch.exercises.judges.counterexamples import HARMLESS, read_graph
 from aisearch.exercises.judges.designs import admissible_values, judge_savings
-from aisearch.exercises.judges.forms import read_graph
-from aisearch.exercises.judges.lineups import Lineup
+from aisearch.exercises.judges.lineups import LINEUPS
 from aisearch.exercises.judges.own_work import require_function
-from aisearch.exercises.judges.rules import Rule
 from aisearch.exercises.judges.searches import judge_search
-from aisearch.exercises.mistake import Instance, Mistake
-from aisearch.exercises.registry import exercise
-from aisearch.exercises.verdicts import trying
 from aisearch.heuristics.space import cost_to_go
 from aisearch.search.ida_star import ida_star
-from aisearch.search.problem import Successor
-from aisearch.views.markup import Picture
+from aisearch.search.problem import Successor, cheaper
 
 in_lesson = partial(exercise, lesson="06_ida_star")
 
 CONTOURS = Digraph.parse("SA2 SB1 AC2 BC1 BE2 CD4 CG9 DE1 DG3", "S5 A4 B4 C4 D3 E5")
 DRAWN = CONTOURS.instance(layout=".A..G/S.C/.B.D/..E")
-SCENE = Digraph.parse("SA1 SB2 SD3 AC4 AG9 BC1 CG4 DG9", "S3 A3 B3 C2 D8")
 SORTED = (1, 2, 3, 4, 5)
 
 
@@ -38,7 +36,7 @@ def judge_bounds_by_hand(answer: Any, rng: Random) -> None:
     Hint: The first bound is f of the start.
     Hint: In each iteration, note the f of every node that is cut off. The least is the next bound.
     """
-    judge_bounds(answer, CONTOURS)
+    judge_trace(answer, CONTOURS, "ida_star")
 
 
 @in_lesson("ida_star", variable="my_ida_star", points=4)
@@ -54,34 +52,24 @@ def judge_ida_star(answer: Any, rng: Random) -> None:
 
 
 @in_lesson("ida_last_iteration", variable="last_iteration", given=DRAWN)
-def judge_last_iteration(answer: Any, rng: Random) -> None:
+def judge_last_by_hand(answer: Any, rng: Random) -> None:
     """The last iteration by hand.
 
     Hint: Go depth-first from S, and expand each node whose f is within the last bound.
     Hint: IDA* does not remember where it has been, so it can expand a state by two paths.
     """
-    judge_order(answer, CONTOURS, "ida_star")
+    judge_last_iteration(answer, CONTOURS)
 
 
-_BUGS = {
-    "a": Rule(next_bound=lambda bound, cut_off: max(cut_off)),
-    "b": Rule(next_bound=lambda bound, cut_off: bound + 1),
-    "c": Rule(reopens=False),
-    "d": Rule(hasty=True),
-    "e": Rule(lambda node: node.g),
-}
+@in_lesson("ida_bugs", variable="ida_bugs", points=2, since=2)
+def judge_bugs(answer: Any, rng: Random) -> None:
+    """Find the bugs.
 
-in_lesson(
-    "ida_bugs",
-    variable="ida_bugs",
-    points=2,
-    since=2,
-    hints=[
-        "Each iteration starts again at S. Write down what each one expands.",
-        "Work out the right bounds. Does the suspect leave out an iteration, or add one?",
-        "Look at the cost of the path that it returns, too.",
-    ],
-)(Lineup(SCENE, _BUGS, "dac", deepening=True))
+    Hint: Each iteration starts again at S. Write down what each one expands.
+    Hint: Work out the right bounds. Does the suspect leave out an iteration, or add one?
+    Hint: Look at the cost of the path that it returns, too.
+    """
+    LINEUPS["ida_bugs"].judge(answer)
 
 
 @in_lesson("ida_worst_case", variable="many_iterations", points=2)
@@ -96,16 +84,13 @@ def judge_worst_case(answer: Any, rng: Random) -> None:
     if len(graph.states) > 8:
         raise Mistake("too many states", expected="at most 8", got=len(graph.states))
     # The bounds are the different path costs up to C*. Counting them spares us the worst case.
-    costs, paths = set(), [(["S"], 0.0)]
-    for path, g in paths:
-        if g <= graph.optimum * (1 + 1e-9):
-            costs.add(f"{g:.10g}")
-            onward = graph.costs[path[-1]].items()
-            paths += [([*path, child], g + cost) for child, cost in onward if child not in path]
-    if len(costs) < 12:
-        got = f"{len(costs)}, with the bounds {', '.join(sorted(costs, key=float))}"
+    paths = nx.all_simple_paths(graph.network, "S", graph.states)
+    costs = sorted(nx.path_weight(graph.network, path, "weight") for path in paths)
+    bounds = dict.fromkeys(f"{g:.10g}" for g in costs if not cheaper(graph.optimum, g))
+    if len(bounds) < 12:
+        got = f"{len(bounds)}, with the bounds {', '.join(bounds)}"
         advice = "IDA* gets there too soon."
-        raise Mistake("no counterexample", advice, expected="12 iterations or more", got=got)
+        raise Mistake(HARMLESS, advice, expected="12 iterations or more", got=got)
 
 
 @in_lesson("burnt_pancakes", variable="my_burnt_h", points=3)
@@ -118,13 +103,13 @@ def judge_burnt_pancakes(answer: Any, rng: Random) -> None:
     """
     require_function(answer, "stack")
     flips, problems, blind = _burnt_stacks()
-    h = admissible_values(answer, flips, lambda s: Instance(f"stack = {s}", partial(_draw, s)))
+    h = admissible_values(answer, flips, _stack_instance)
     trying(f"{len(problems)} stacks, on which IDA* with h = 0 expands {blind:,} states")
     # Flips are whole, and fractions would only multiply the iterations.
     expanded = sum(
         ida_star(each, lambda stack: math.ceil(h[stack] - 1e-9)).expanded for each in problems
     )
-    judge_savings(expanded, target=blind // 100, blind=blind)
+    judge_savings(expanded, blind, percent=1)
 
 
 @dataclass
@@ -151,12 +136,7 @@ def _burnt_stacks() -> tuple[dict[Pile, float], list[BurntPancakes], int]:
     return flips, problems, sum(ida_star(each, lambda stack: 0).expanded for each in problems)
 
 
-def _draw(stack: Pile) -> Picture:
-    from aisearch.views.draw.canvas import Canvas  # matplotlib is slow to import
-    from aisearch.views.draw.states import draw_stack
-
-    canvas = Canvas()
-    roles = {-size: "bad" for size in stack if size < 0}
-    draw_stack(canvas.panel(130, 115), list(map(abs, stack)), roles)
-    canvas.key({"bad": "burnt side up"})
-    return Picture(canvas)
+def _stack_instance(stack: Pile) -> Instance:
+    sizes, burnt = tuple(map(abs, stack)), {-size: "bad" for size in stack if size < 0}
+    draw = partial(views.draw_state, Pancakes(sizes), sizes, burnt, caption="red: burnt side up")
+    return Instance(f"stack = {stack}", draw)

@@ -3,7 +3,6 @@
 import math
 import time
 from collections.abc import Iterable
-from dataclasses import replace
 from functools import partial
 from itertools import combinations
 from random import Random
@@ -14,15 +13,15 @@ import networkx as nx
 
 from aisearch import examples, views
 from aisearch.domains.partition import GraphPartition, Groups
+from aisearch.exercises import Instance, Mistake, credit, exercise, trying
 from aisearch.exercises.graphs import Digraph
 from aisearch.exercises.judges.advice import ADVICE, named
-from aisearch.exercises.judges.by_hand import judge_order
-from aisearch.exercises.judges.forms import read_graph, read_number, wrong_form
+from aisearch.exercises.judges.by_hand import judge_trace
+from aisearch.exercises.judges.counterexamples import HARMLESS, read_graph
+from aisearch.exercises.judges.forms import judge_number, wrong_form
 from aisearch.exercises.judges.own_work import borrowed_search, require_function
 from aisearch.exercises.judges.searches import judge_search
-from aisearch.exercises.mistake import Instance, Mistake, short
-from aisearch.exercises.registry import exercise
-from aisearch.exercises.verdicts import credit, trying
+from aisearch.exercises.mistake import short
 from aisearch.search.branch_and_bound import branch_and_bound
 from aisearch.watching.observer import Endless, Observer
 from aisearch.watching.tracing import watch
@@ -41,11 +40,8 @@ def _partition_instance(problem: GraphPartition, state: Groups, remark: str = ""
     return Instance(text, lambda: views.draw(GraphPartition(problem.graph, initial=state)))
 
 
-def _five_and_seven() -> GraphPartition:
-    return GraphPartition(examples.partition().graph, initial="000001111111")
-
-
-SPLIT = Instance("the lesson's graph", lambda: views.draw(_five_and_seven()))
+FIVE_AND_SEVEN = GraphPartition(examples.partition().graph, initial="000001111111")
+SPLIT = Instance("the lesson's graph", lambda: views.draw(FIVE_AND_SEVEN))
 
 
 @in_lesson("fewest_steps", variable="short_but_dear")
@@ -56,26 +52,22 @@ def judge_fewest_steps(answer: Any, rng: Random) -> None:
     Hint: Make the direct road cost more than a detour.
     """
     graph = read_graph(answer)
-    steps = replace(graph, edges=[(a, b, 1) for a, b, _ in graph.edges]).h_star
-    direct = replace(graph, edges=[e for e in graph.edges if steps[e[0]] == steps[e[1]] + 1])
-    if math.isclose(direct.optimum, graph.optimum):
-        raise Mistake(
-            "no counterexample",
-            "Here a path with the fewest edges is also a cheapest path.",
-            expected=f"a cost above {graph.optimum:g} for each path with the fewest edges",
-            got=f"one of cost {direct.optimum:g}",
-        )
+    cost = min(map(graph.cost, nx.all_shortest_paths(graph.network, "S", "G")))
+    if math.isclose(cost, graph.optimum):
+        advice = "Here a path with the fewest edges is also a cheapest path."
+        expected = f"a cost above {graph.optimum:g} for each path with the fewest edges"
+        raise Mistake(HARMLESS, advice, expected=expected, got=f"one of cost {cost:g}")
 
 
 @in_lesson("uniform_cost_trace", variable="uniform_cost_order", given=ROADS.instance())
-def judge_trace(answer: Any, rng: Random) -> None:
+def judge_by_hand(answer: Any, rng: Random) -> None:
     """Uniform cost by hand.
 
     Hint: After each step, write down the frontier, with each state's g.
     Hint: When a state on the frontier is reached more cheaply, its g drops.
     Hint: Reaching G is not the end. The search ends when G has the lowest g.
     """
-    judge_order(answer, ROADS, "uniform_cost")
+    judge_trace(answer, ROADS, "uniform_cost")
 
 
 @in_lesson("uniform_cost", variable="my_uniform_cost", points=3)
@@ -97,17 +89,12 @@ def judge_partition_value(answer: Any, rng: Random) -> None:
     Hint: F has two parts: the difference between the sizes, and the edges between the groups.
     Hint: Go through the vertices 1 to 5, and count their edges to the other seven.
     """
-    problem, value = _five_and_seven(), read_number(answer)
-    state = problem.initial
+    problem, state = FIVE_AND_SEVEN, FIVE_AND_SEVEN.initial
     trying(_partition_instance(problem, state))
-    cut, advice = problem.cross_edges(state), "F adds the larger size less the smaller."
-    if value == cut:
-        raise Mistake("sizes left out", advice, got=answer)
-    if value - cut in (5 - 7, 5, 5 + 7):
-        raise Mistake("wrong size term", advice, got=answer)
-    if value != problem.value(state):
-        advice = "Check both terms: the difference in size, and each edge between the groups, once."
-        raise Mistake("wrong value", advice, got=answer)
+    cut, sizes = problem.cross_edges(state), "F adds the larger size less the smaller."
+    slips = {cut + term: ("wrong size term", sizes) for term in (5 - 7, 5, 5 + 7)}
+    advice = "Check both terms: the difference in size, and each edge between the groups, once."
+    judge_number(answer, problem.value(state), advice, slips | {cut: ("sizes left out", sizes)})
 
 
 @in_lesson("local_minimum", variable="stuck_split", points=2)
@@ -130,7 +117,7 @@ def judge_local_minimum(answer: Any, rng: Random) -> None:
         advice = "The climber can go on from here."
         raise Mistake("not stuck", advice, expected="no move that lowers F", got=got)
     if value == branch_and_bound(problem).value:
-        raise Mistake("no counterexample", "This is the best split, so stopping here is right.")
+        raise Mistake(HARMLESS, "This is the best split, so stopping here is right.")
     for shown in (problem.initial, problem.state(CLIMBED)):
         if problem.groups(shown)[0] in problem.groups(state):
             raise Mistake("the given example", "The lesson has shown this split. Find another.")
@@ -159,13 +146,10 @@ def judge_bounding(answer: Any, rng: Random) -> None:
     _require_best(large)
     branches, everything = sum(len(run.seen.expanded) for run in large), 3 * 2 ** (LARGE - 1)
     if branches > everything / 2:
-        raise Mistake(
-            "no pruning",
-            "Go depth-first, and leave out a partial state whose lower bound is no better than "
-            "the best value so far.",
-            expected=f"at most {everything // 2} calls of branch on 3 such graphs",
-            got=branches,
-        )
+        advice = "Go depth-first, and leave out a partial state whose lower bound is no better "
+        advice += "than the best value so far."
+        expected = f"at most {everything // 2} calls of branch on 3 such graphs"
+        raise Mistake("no pruning", advice, expected=expected, got=branches)
     credit(0.75, "It prunes.")
     if not (run := _Bounding(answer, runs[-1].problem, extra=10**12)).is_right:
         raise run.blame("a number for infinity", ADVICE["a number for infinity"])

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache, partial
 from itertools import combinations, islice, permutations, repeat
 from random import Random
@@ -11,20 +11,15 @@ from typing import Any
 from aisearch.domains.boards import GOALS, Board, named_goal
 from aisearch.domains.tile_heuristics import must_leave
 from aisearch.domains.tiles import SlidingPuzzle
+from aisearch.exercises import Instance, Mistake, exercise, trying
+from aisearch.exercises.judges import tiles
+from aisearch.exercises.judges.counterexamples import HARMLESS
 from aisearch.exercises.judges.designs import judge_savings
-from aisearch.exercises.judges.forms import read_number, wrong_form
-from aisearch.exercises.judges.formulas import Lookalike, judge_formula
+from aisearch.exercises.judges.forms import judge_number, wrong_form
+from aisearch.exercises.judges.formulas import Formula, Lookalike, judge_formula
 from aisearch.exercises.judges.own_work import own_work, require_function
-from aisearch.exercises.judges.tiles import (
-    blank_counted,
-    blank_distance,
-    board_instance,
-    judge_tile_heuristic,
-    puzzle_for,
-)
-from aisearch.exercises.mistake import Instance, Mistake, short
-from aisearch.exercises.registry import exercise
-from aisearch.exercises.verdicts import trying
+from aisearch.exercises.judges.tiles import board_instance, walked
+from aisearch.exercises.mistake import short
 from aisearch.heuristics.abstraction import (
     PatternTable,
     abstract,
@@ -51,15 +46,14 @@ def judge_table_size(answer: Any, rng: Random) -> None:
     Hint: An entry says where each of the tracked things is. How many things are there?
     Hint: The first can be in any of 16 cells. How many are left for the second?
     """
-    value, right = read_number(answer), math.perm(16, 5)
+    right = math.perm(16, 5)
     slips = {
         math.perm(16, 4): ("blank left out", "The table tracks the blank too."),
         math.comb(16, 5): ("order ignored", "It matters which tile is in which cell."),
         16**5: ("cells used twice", "Two tiles cannot share a cell."),
         right / 2: ("halved for parity", "With two tiles alike, every placement can be reached."),
     }
-    if value != right:
-        raise Mistake(*slips.get(value, ("wrong value", "Place them one by one.")), got=answer)
+    judge_number(answer, right, "Place them one by one.", slips)
 
 
 @in_lesson("pattern_database", variable="my_pattern_database", points=4)
@@ -71,11 +65,11 @@ def judge_builder(answer: Any, rng: Random) -> None:
     Hint: The table can be your record of the states reached.
     """
     require_function(answer, "puzzle", "pattern")
-    for (rows, cols), tiles in [((2, 2), 1), ((2, 3), 1), ((3, 2), 2), ((2, 3), 3), ((3, 3), 2)]:
+    for (rows, cols), count in [((2, 2), 1), ((2, 3), 1), ((3, 2), 2), ((2, 3), 3), ((3, 3), 2)]:
         cells = rows * cols
         goals = [named_goal("blank_last", (rows, cols)), tuple(rng.sample(range(cells), cells))]
         for goal in [*goals, named_goal("blank_first", (rows, cols))][: 1 if cells == 9 else 3]:
-            pattern = {0, *rng.sample(range(1, cells), tiles)}
+            pattern = {0, *rng.sample(range(1, cells), count)}
             usual = [abstract(named_goal(name, (rows, cols)), pattern) for name in GOALS]
             # A start that looks like a usual goal would make two mistakes look alike.
             puzzles = (_scrambled(rng, goal, cols) for _ in repeat(None))
@@ -89,10 +83,8 @@ def _scrambled(rng: Random, goal: Board, cols: int) -> SlidingPuzzle:
     def in_rows(board: Board) -> list[Board]:
         return [board[start : start + cols] for start in range(0, len(board), cols)]
 
-    solved, state = SlidingPuzzle(in_rows(goal), in_rows(goal)), goal
-    for _ in range(21):
-        state = rng.choice(solved.successors(state))[1]
-    return SlidingPuzzle(in_rows(state), in_rows(goal))
+    solved = SlidingPuzzle(in_rows(goal), in_rows(goal))
+    return SlidingPuzzle(in_rows(walked(rng, solved, goal, 21)), in_rows(goal))
 
 
 def _judge_table(answer: Any, puzzle: SlidingPuzzle, pattern: set[int]) -> None:
@@ -158,12 +150,12 @@ def judge_double_counting(answer: Any, rng: Random) -> None:
     trying(board_instance(f"state = {board}", puzzle, state=board, goal=puzzle.goal))
     if puzzle.unsolvable:
         raise Mistake("goal out of reach", "This board has no solution. Slide tiles from the goal.")
-    a, b = (pattern_table(puzzle, tiles)(board) for tiles in ([1, 2, 3], [4, 7, 8]))
+    a, b = (pattern_table(puzzle, group)(board) for group in ([1, 2, 3], [4, 7, 8]))
     moves = astar(puzzle, puzzle.manhattan).cost
     if not moves < a + b == 2 * moves:
         advice = "The sum must overestimate, and by as much as it possibly can."
         got = f"{a} + {b} = {a + b}, and h* = {moves}"
-        raise Mistake("no counterexample", advice, expected="a sum of 2 × h*, above 0", got=got)
+        raise Mistake(HARMLESS, advice, expected="a sum of 2 × h*, above 0", got=got)
 
 
 @in_lesson("choose_patterns", variable="my_groups", points=3)
@@ -199,40 +191,7 @@ def judge_groups(answer: Any, rng: Random) -> None:
             expanded = manhattan
         if expanded >= manhattan:
             break
-    judge_savings(expanded, target=manhattan * 13 // 100, blind=manhattan)
-
-
-def _conflicts(count: Callable[[Board, Board], float]) -> Callable[[Board, Board], float]:
-    """Manhattan distance, plus what `count` makes of each row and column."""
-
-    def h(state: Board, goal: Board) -> float:
-        side = math.isqrt(len(goal))
-        lines = [slice(start * side, (start + 1) * side) for start in range(side)]
-        lines += [slice(start, None, side) for start in range(side)]
-        return puzzle_for(goal).manhattan(state) + sum(count(state[n], goal[n]) for n in lines)
-
-    return h
-
-
-def _homes(line: Board, goal_line: Board) -> list[int]:
-    return [goal_line.index(tile) for tile in line if tile and tile in goal_line]
-
-
-def _crossed(homes: list[int]) -> list[tuple[int, int]]:
-    return [(a, b) for a, b in combinations(homes, 2) if a > b]
-
-
-def _leave_greedily(direction: int, line: Board, goal_line: Board) -> int:
-    """The tile with the most conflicts leaves first."""
-    homes, moves = _homes(line, goal_line), 0
-    while crossed := [home for pair in _crossed(homes) for home in pair]:
-        homes.remove(max(homes[::direction], key=crossed.count))
-        moves += 2
-    return moves
-
-
-def _with_blank(line: Board) -> Board:
-    return tuple(tile + 1 for tile in line)
+    judge_savings(expanded, manhattan, percent=13)
 
 
 @in_lesson("linear_conflict", variable="my_linear_conflict", points=3)
@@ -243,43 +202,61 @@ def judge_linear_conflict(answer: Any, rng: Random) -> None:
     Hint: The tiles that may stay form a rising subsequence of that list. Find the longest.
     Hint: Three tiles in reverse order make three pairs, but only two of them need to leave.
     """
-    right = _conflicts(lambda line, home: 2 * must_leave(line, home))
-    in_lines = _conflicts(lambda line, home: 2 * must_leave(_with_blank(line), _with_blank(home)))
-    lookalikes = [
-        Lookalike(
-            "conflicts counted per pair",
-            "One tile that steps aside can settle several conflicts, so 2 for each pair can "
-            "overestimate. Count the tiles that must leave.",
-            _conflicts(lambda line, home: 2 * len(_crossed(_homes(line, home)))),
-        ),
-        Lookalike(
-            "one move for a conflict",
-            "A tile that leaves its line must also come back: that is two moves.",
-            _conflicts(must_leave),
-        ),
-        Lookalike("conflicts left out", "This is Manhattan distance.", _conflicts(lambda *_: 0)),
-        blank_counted(in_lines),
-        blank_counted(lambda state, goal: right(state, goal) + blank_distance(state, goal)),
-        blank_counted(lambda state, goal: in_lines(state, goal) + blank_distance(state, goal)),
-    ]
+    right, with_blank = _conflicts(_must_leave), _conflicts(_must_leave, blank=True)
+    by_pairs = (
+        "One tile that steps aside can settle several conflicts, so 2 for each pair can "
+        "overestimate. Count the tiles that must leave."
+    )
+    and_back = "A tile that leaves its line must also come back: that is two moves."
     greedy = "Sending tiles out one by one can send out too many. Find the most that may stay."
-    for direction in (1, -1):
-        formula = _conflicts(partial(_leave_greedily, direction))
-        lookalikes.append(Lookalike("greedy choice", greedy, formula))
-    judge_tile_heuristic(answer, rng, right, lookalikes, must_leave, _tangled_lines())
+    lookalikes = [
+        Lookalike("conflicts counted per pair", by_pairs, [_conflicts(lambda h: len(_crossed(h)))]),
+        Lookalike("one move for a conflict", and_back, [_conflicts(_must_leave, moves=1)]),
+        Lookalike("conflicts left out", "This is Manhattan distance.", [tiles.manhattan]),
+        tiles.blank_counted(with_blank, *map(tiles.plus_the_blanks_distance, (right, with_blank))),
+        Lookalike("greedy choice", greedy, [_conflicts(partial(_worst_first, n)) for n in (1, -1)]),
+    ]
+    tiles.judge_tile_heuristic(answer, rng, right, lookalikes, must_leave, _tangled_lines())
 
 
-def _tangled_lines() -> list[tuple[Board, Board]]:
+def _conflicts(leaving: Callable[[Board], int], moves: int = 2, blank: bool = False) -> Formula:
+    """Manhattan distance, plus moves for the tiles that `leaving` sends out of each line.
+
+    It is given the home places, counted from 1, of those that belong in the line.
+    """
+
+    def h(state: Board, goal: Board) -> float:
+        total = tiles.manhattan(state, goal)
+        for line in tiles.lines(math.isqrt(len(goal))):
+            own = (tile for tile in state[line] if tile in goal[line] and (tile or blank))
+            total += moves * leaving(tuple(goal[line].index(tile) + 1 for tile in own))
+        return total
+
+    return h
+
+
+def _must_leave(homes: Board) -> int:
+    return must_leave(homes, tuple(sorted(homes)))
+
+
+def _crossed(homes: Sequence[int]) -> list[tuple[int, int]]:
+    return [(a, b) for a, b in combinations(homes, 2) if a > b]
+
+
+def _worst_first(direction: int, homes: Board) -> int:
+    """How many leave, if the tile with the most conflicts always goes."""
+    left = list(homes)
+    while crossed := [home for pair in _crossed(left) for home in pair]:
+        left.remove(max(left[::direction], key=crossed.count))
+    return len(homes) - len(left)
+
+
+def _tangled_lines() -> Iterator[tuple[Board, Board]]:
     """Each order of a line of up to five tiles, and one of seven that defeats any greedy choice."""
-    boards = []
     for order in [*permutations(range(4)), *permutations(range(5)), (2, 5, 1, 0, 6, 4, 3)]:
-        side = len(order)
-        goal = named_goal("blank_last", (side, side))
-        for line in (slice(side), slice(None, None, side)):
-            tiles = list(goal)
-            tiles[line] = [goal[line][place] for place in order]
-            boards.append((tuple(tiles), goal))
-    return boards
+        goal = named_goal("blank_last", (len(order), len(order)))
+        for line in tiles.lines(len(order))[:: len(order)]:  # the first row and column
+            yield tiles.rearranged(goal, line, order), goal
 
 
 @in_lesson("add_tables", variable="my_table_sum", points=2)
@@ -292,7 +269,7 @@ def judge_table_sum(answer: Any, rng: Random) -> None:
     """
     require_function(answer, "state", "tables")
     puzzle = SlidingPuzzle("123/45_")
-    patterns = [frozenset(tiles) for n in (1, 2) for tiles in combinations(range(1, 6), n)]
+    patterns = [frozenset(group) for n in (1, 2) for group in combinations(range(1, 6), n)]
     tables = {pattern: pattern_table(puzzle, pattern, additive=True) for pattern in patterns}
     chosen: list[tuple[Board, list[frozenset[int]]]] = [
         ((1, 2, 3, 4, 0, 5), [frozenset({5}), frozenset({4, 5})]),
@@ -315,10 +292,9 @@ def judge_table_sum(answer: Any, rng: Random) -> None:
     greedy = "One table can shut out two that together give more. Try every allowed choice."
     weak = "Tables that share no tile count different moves, so they may be added."
     lookalikes = [
-        Lookalike(*OVERLAP, lambda state, given: sum(table(state) for table in given)),
-        Lookalike("weaker than it could be", weak, lambda s, given: max(t(s) for t in given)),
-        Lookalike("greedy choice", greedy, partial(_largest_sum, greedily=True)),
-        Lookalike("greedy choice", greedy, _largest_first),
+        Lookalike(*OVERLAP, [lambda state, given: sum(table(state) for table in given)]),
+        Lookalike("weaker than it could be", weak, [lambda s, given: max(t(s) for t in given)]),
+        Lookalike("greedy choice", greedy, [partial(_largest_sum, greedily=True), _largest_first]),
     ]
     judge_formula(answer, _largest_sum, inputs, describe, lookalikes)
 

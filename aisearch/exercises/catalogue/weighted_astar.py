@@ -1,38 +1,34 @@
 """The exercises of lesson 5."""
 
-from dataclasses import replace
 from functools import partial
 from random import Random
 from typing import Any
 
+from aisearch.exercises import exercise
 from aisearch.exercises.graphs import Digraph
-from aisearch.exercises.judges.by_hand import judge_order
-from aisearch.exercises.judges.counterexamples import require_loss
+from aisearch.exercises.judges.by_hand import judge_trace
+from aisearch.exercises.judges.counterexamples import read_graph_and_h, require_loss
 from aisearch.exercises.judges.designs import Square, judge_board_heuristic
-from aisearch.exercises.judges.forms import read_graph_and_h, read_number
+from aisearch.exercises.judges.forms import judge_number
 from aisearch.exercises.judges.searches import judge_search
-from aisearch.exercises.mistake import Mistake
-from aisearch.exercises.registry import exercise
 from aisearch.search.best_first import weighted_astar
 
 in_lesson = partial(exercise, lesson="05_weighted_astar")
 
-HURRY = replace(
-    Digraph.parse("SA7 SB5 AC5 BD4 BG12 CF2 DE1 DG2 FE11", "S4 A2 B5 C1 D2 E4 F1"), weight=2
-)
+HURRY = Digraph.parse("SA7 SB5 AC5 BD4 BG12 CF2 DE1 DG2 FE11", "S4 A2 B5 C1 D2 E4 F1", weight=2)
 MOTORWAY = 5  # its row
 
 
 @in_lesson(
     "weighted_trace", variable="weighted_order", given=HURRY.instance(layout=".A.C.F/S/.B.D.E/..G")
 )
-def judge_trace(answer: Any, rng: Random) -> None:
+def judge_by_hand(answer: Any, rng: Random) -> None:
     """Weighted A* by hand.
 
     Hint: Double every h first. From there on it is plain A*.
     Hint: G is reached a second time, more cheaply, while it waits on the frontier.
     """
-    judge_order(answer, HURRY, "weighted_astar")
+    judge_trace(answer, HURRY, "weighted_astar")
 
 
 @in_lesson("weighted_bound", variable="least_optimum")
@@ -42,11 +38,8 @@ def judge_bound(answer: Any, rng: Random) -> None:
     Hint: The path costs at most W × C*.
     Hint: Solve that inequality for C*.
     """
-    value = read_number(answer)
-    if value == 120 * 1.5:
-        raise Mistake("bound turned round", "No path costs less than the optimum.", got=answer)
-    if abs(value * 1.5 - 120) > 1e-9:
-        raise Mistake("wrong value", "Start from cost ≤ W × C*.", got=answer)
+    slips = {120 * 1.5: ("bound turned round", "No path costs less than the optimum.")}
+    judge_number(answer, 120 / 1.5, "Start from cost ≤ W × C*.", slips)
 
 
 @in_lesson("weighted_worst_case", variable="near_the_bound", points=2)

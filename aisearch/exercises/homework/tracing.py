@@ -36,9 +36,7 @@ class Tracing:
 
     @property
     def key(self) -> list[Any]:
-        if self.search == "ida_star":
-            return by_hand.right_bounds(self.graph)
-        return by_hand.right_order(self.graph, self.search)
+        return by_hand.right_trace(self.graph, self.search)
 
     @property
     def record(self) -> Any:
@@ -48,10 +46,7 @@ class Tracing:
         return json.loads(json.dumps([self.search, graph], default=float))
 
     def judge(self, answer: Any, rng: Random) -> None:
-        if self.search == "ida_star":
-            by_hand.judge_bounds(answer, self.graph)
-        else:
-            by_hand.judge_order(answer, self.graph, self.search)
+        by_hand.judge_trace(answer, self.graph, self.search)
 
     def _repr_markdown_(self) -> str:
         task = {"ida_star": BOUNDS, "greedy": ORDER}.get(self.search, ORDER + AGAIN)

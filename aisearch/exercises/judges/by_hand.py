@@ -1,146 +1,128 @@
 """The judges of a search that is traced on paper."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from itertools import islice
+from collections.abc import Sequence
+from itertools import islice, takewhile
 from typing import Any
 
 from aisearch.exercises.graphs import Digraph
+from aisearch.exercises.judges import rules
 from aisearch.exercises.judges.advice import ADVICE, named
 from aisearch.exercises.judges.forms import read_bounds, read_states
-from aisearch.exercises.judges.rules import (
-    NEXT_BOUND,
-    RULES,
-    VISITED,
-    Contour,
-    Imitation,
-    Rule,
-    contours,
-    paper_slips,
-)
+from aisearch.exercises.judges.rules import RULES, Contour, Imitation, Rule, paper_slips
 from aisearch.exercises.mistake import Mistake
 from aisearch.exercises.verdicts import trying
 from aisearch.support.wording import number_text
 
 MOST_ITERATIONS = 50  # some slips never end
-UNFINISHED = "unfinished"
-
-Attempts = Iterator[tuple[str, list[str]]]  # each slip's name, and the answer that it leads to
+UNFINISHED, PATH_GIVEN = "unfinished", "path given for the order"
 
 
-def judge_order(answer: Any, graph: Digraph, search: str) -> None:
-    """The states as they leave the frontier, or as the last iteration of IDA* expands them.
+def judge_trace(answer: Any, graph: Digraph, search: str) -> None:
+    """The bounds of IDA*, or the states as they leave another search's frontier.
 
     Ties may go any way, and the goal may be left off the end.
     """
     trying(graph.instance())
-    states = read_states(answer, graph.states)
-    ended = bool(states) and graph.is_goal(states[-1])
-    order, right = states[: len(states) - ended], right_order(graph, search)[:-1]
-    if search == "ida_star":
-        if order == right:
-            return
-        agreed = _agreed(order, right)
-        names = {name for name, wrong in _last_iterations(graph) if wrong == order}
-    else:
-        if _fits(graph, RULES[search], states):
-            return
-        agreed = _agreed(order, Imitation.on(graph, RULES[search]).follow(order).taken)
-        agreed = min([agreed, *(n for n, state in enumerate(order) if graph.is_goal(state))])
-        names = {name for name, rule in _slips(graph, search) if _fits(graph, rule, states)}
-    if agreed == len(states):
-        names.add(UNFINISHED)
-    elif not names and search != "ida_star" and len(set(order)) < len(order):
-        names = {"state taken twice"} if len(set(right)) == len(right) else names
-    elif not names and search != "ida_star" and any(map(graph.is_goal, order)):
-        names = {"no stop at the goal"}
-    elif not names and graph.cost(states) == graph.cost(_right_path(graph, search)):
-        names = {"path given for the order"}
-    fallback = "wrong order in IDA*" if search == "ida_star" else "wrong order"
-    raise _first_difference(names, fallback, states, agreed, len(right) + 1)
-
-
-def judge_bounds(answer: Any, graph: Digraph) -> None:
-    """The bound of each iteration of IDA*."""
-    trying(graph.instance())
-    given, right = list(map(number_text, read_bounds(answer))), _bounds(graph, Rule())
-    if given != right:
+    bounds = search == "ida_star"
+    given: list[Any] = read_bounds(answer) if bounds else read_states(answer, graph.states)
+    if _fits(graph, search, RULES[search], given):
+        return
+    right = right_trace(graph, search)
+    names = {slip.name for slip in _slips(graph, search) if _fits(graph, search, slip, given)}
+    if bounds:
+        given, right = _texts(given), _texts(right)
         agreed = _agreed(given, right)
-        names = {name for name, wrong in _wrong_bounds(graph) if wrong == given}
-        if agreed in (len(given), len(right)):
-            names.add(UNFINISHED if agreed == len(given) else "no stop at the goal")
-        fallback = NEXT_BOUND if agreed else "wrong first bound"
-        raise _first_difference(names, fallback, given, agreed, len(right))
+        names |= {"no stop at the goal"} if agreed == len(right) else set()
+        symptom = rules.NEXT_BOUND if agreed else "wrong first bound"
+    else:
+        agreed = _agreed(given, _followed(graph, RULES[search], given).taken)
+        symptom = "wrong order" if names else _symptom(graph, search, given)
+    raise _first_difference(names, symptom, given, agreed, len(right))
 
 
-def right_order(graph: Digraph, search: str) -> list[str]:
-    """A right answer for `judge_order`. Of equal priorities it takes the longest waiting."""
-    if search == "ida_star":
-        return [*_run(graph, Rule())[-1].expanded, _right_path(graph, search)[-1]]
-    return _order(graph, RULES[search])
+def judge_last_iteration(answer: Any, graph: Digraph) -> None:
+    """The states that the last iteration of IDA* expands. The goal may follow them."""
+    trying(graph.instance())
+    given = read_states(answer, graph.states)
+    order, (*earlier, last) = _without_goal(graph, given), _run(graph, Rule())
+    if order == last.expanded:
+        return
+    slips = [
+        ("cut-off states listed", last.entered[:-1]),
+        ("cut-off states listed", [state for state in last.entered if not graph.is_goal(state)]),
+        ("earlier iterations listed", [s for each in [*earlier, last] for s in each.expanded]),
+    ]
+    for slip in (rules.VISITED, rules.GOAL_FIRST, rules.NO_H, rules.LAST_EDGE):
+        slips.append((slip.name, _run(graph, slip, last.bound)[0].expanded))
+    names = {name for name, wrong in slips if wrong == order}
+    is_path = not names and graph.cost(given) == graph.optimum
+    symptom = PATH_GIVEN if is_path else "wrong order in IDA*"
+    agreed = _agreed(order, last.expanded)
+    raise _first_difference(names, symptom, given, agreed, len(last.expanded) + 1)
 
 
-def right_bounds(graph: Digraph) -> list[float]:
-    return [contour.bound for contour in _run(graph, Rule())]
+def right_trace(graph: Digraph, search: str) -> list[Any]:
+    """A right answer for `judge_trace`. Of equal priorities it takes the longest waiting."""
+    if graph.optimum == float("inf"):
+        raise ValueError("A search to trace by hand needs a path to a goal.")
+    return _trace(graph, search, RULES[search])
 
 
 def slips_unseen(graph: Digraph, search: str) -> int:
-    """How many of the known slips would give a right answer here? For IDA*, in the bounds."""
+    """How many of the known slips would give a right answer here?"""
+    # A visited set seldom changes the bounds, on so small a graph.
+    slips = (slip for slip in _slips(graph, search) if slip is not rules.VISITED)
+    return sum(_fits(graph, search, RULES[search], _trace(graph, search, slip)) for slip in slips)
+
+
+def _slips(graph: Digraph, search: str) -> list[Rule]:
+    """Not to reopen is a slip only where there is something to reopen."""
+    closed = rules.NEVER_REOPENS.made_in(search)
+    reopens = search != "ida_star" and _trace(graph, search, closed) != right_trace(graph, search)
+    return paper_slips(search) + [closed] * reopens
+
+
+def _trace(graph: Digraph, search: str, rule: Rule) -> list[Any]:
     if search == "ida_star":
-        right = _bounds(graph, Rule())  # a visited set seldom changes them, on so small a graph
-        return sum(wrong == right for name, wrong in _wrong_bounds(graph) if name != VISITED)
-    orders = (_order(graph, rule) for _, rule in _slips(graph, search))
-    return sum(_fits(graph, RULES[search], order) for order in orders)
+        return [contour.bound for contour in _run(graph, rule)]
+    imitation = Imitation.on(graph, rule)
+    path = imitation.finish() or []
+    return imitation.taken + path[-1:]
 
 
-def _slips(graph: Digraph, search: str) -> list[tuple[str, Rule]]:
-    rule = RULES[search]
-    closed = replace(rule, reopens=False)
-    reopens = _order(graph, closed) != _order(graph, rule)
-    return paper_slips(search) + [("no reopening", closed)] * reopens
+def _fits(graph: Digraph, search: str, rule: Rule, given: list[Any]) -> bool:
+    """Could a search under this rule give this answer?"""
+    if search == "ida_star":
+        return _texts(given) == _texts(_trace(graph, search, rule))
+    order, done = _without_goal(graph, given), _followed(graph, rule, given)
+    return done.complete and done.taken == order and (order == given or given[-1] in done.due)
 
 
-def _order(graph: Digraph, rule: Rule) -> list[str]:
-    search = Imitation.on(graph, rule)
-    path = search.finish() or []
-    return search.taken + path[-1:]
+def _followed(graph: Digraph, rule: Rule, states: list[str]) -> Imitation:
+    return Imitation.on(graph, rule).follow(takewhile(lambda s: not graph.is_goal(s), states))
 
 
-def _right_path(graph: Digraph, search: str) -> list[str]:
-    path = Imitation.on(graph, RULES[search]).finish()
-    if path is None:
-        raise ValueError("A search to trace by hand needs a path to a goal.")
-    return path
+def _symptom(graph: Digraph, search: str, given: list[str]) -> str:
+    """What can be said of an order that no known slip explains."""
+    order, right = _without_goal(graph, given), Imitation.on(graph, RULES[search])
+    path = right.finish() or []
+    if len(set(order)) < len(order):
+        return "state taken twice" if len(set(right.taken)) == len(right.taken) else "wrong order"
+    if any(map(graph.is_goal, order)):
+        return "no stop at the goal"
+    return PATH_GIVEN if graph.cost(given) == graph.cost(path) else "wrong order"
 
 
-def _fits(graph: Digraph, rule: Rule, states: list[str]) -> bool:
-    order = states[:-1] if states and graph.is_goal(states[-1]) else states
-    done = Imitation.on(graph, rule).follow(order)
-    ends_well = done.complete and (order == states or states[-1] in done.due)
-    return ends_well and done.taken == order and not any(map(graph.is_goal, order))
+def _without_goal(graph: Digraph, states: list[str]) -> list[str]:
+    return states[:-1] if states and graph.is_goal(states[-1]) else states
 
 
-def _run(graph: Digraph, rule: Rule) -> list[Contour]:
-    return list(islice(contours(graph, graph.estimate, rule), MOST_ITERATIONS))
+def _run(graph: Digraph, rule: Rule, first_bound: float = 0) -> list[Contour]:
+    return list(islice(rules.contours(graph, graph.estimate, rule, first_bound), MOST_ITERATIONS))
 
 
-def _bounds(graph: Digraph, rule: Rule) -> list[str]:
-    return [number_text(contour.bound) for contour in _run(graph, rule)]
-
-
-def _wrong_bounds(graph: Digraph) -> Attempts:
-    return ((name, _bounds(graph, rule)) for name, rule in paper_slips("ida_star"))
-
-
-def _last_iterations(graph: Digraph) -> Attempts:
-    """The slips that remain for someone who knows the last bound."""
-    *earlier, last = _run(graph, Rule())
-    yield "cut-off states listed", last.entered[:-1]
-    yield "cut-off states listed", [state for state in last.entered if not graph.is_goal(state)]
-    yield "earlier iterations listed", [s for each in [*earlier, last] for s in each.expanded]
-    for name, rule in paper_slips("ida_star"):
-        if name in (VISITED, "goal tested before the bound", "h ignored", "g not accumulated"):
-            yield name, next(contours(graph, graph.estimate, rule, last.bound)).expanded
+def _texts(bounds: list[float]) -> list[str]:
+    return list(map(number_text, bounds))
 
 
 def _agreed(given: Sequence[str], right: Sequence[str]) -> int:
@@ -150,20 +132,17 @@ def _agreed(given: Sequence[str], right: Sequence[str]) -> int:
 
 
 def _first_difference(
-    names: set[str], fallback: str, given: list[str], agreed: int, length: int
+    names: set[str], symptom: str, given: list[str], agreed: int, length: int
 ) -> Mistake:
     """Where several slips give this answer, none is its name, and the advice has them all.
 
     On every graph, a goal that is tested too soon gives the start of the right answer.
     """
-    name = UNFINISHED if UNFINISHED in names else min(names) if len(names) == 1 else fallback
-    start = ", ".join(given[:agreed])
-    more = "more" if agreed == len(given) else "something else"
-    mistake = named(
-        name,
-        expected=f"{more} after {start}" if start else "another first item",
-        got=", ".join(given[:30]) or "nothing",
-    )
+    unfinished, start = agreed == len(given), ", ".join(given[:agreed])
+    name = UNFINISHED if unfinished else min(names) if len(names) == 1 else symptom
+    more = "more" if unfinished else "something else"
+    expected = f"{more} after {start}" if start else "another first item"
+    mistake = named(name, expected=expected, got=", ".join(given[:30]) or "nothing")
     for other in sorted(names - {name}):
         mistake.advice += f' The slip "{other}" gives this answer too. {ADVICE[other]}'
     if agreed >= length / 2:  # the first steps are too easy to earn anything

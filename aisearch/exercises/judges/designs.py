@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from functools import cache, partial
-from itertools import product
+from itertools import product, zip_longest
 from numbers import Real
 from typing import Any, cast
 
@@ -15,8 +15,8 @@ from aisearch.domains.grids import GridMap
 from aisearch.exercises import host
 from aisearch.exercises.graphs import MOST_STATES
 from aisearch.exercises.judges.forms import overestimate, read_number
-from aisearch.exercises.judges.formulas import WATCHED_CALLS, values_of
-from aisearch.exercises.judges.own_work import require_function
+from aisearch.exercises.judges.formulas import WATCHED_CALLS
+from aisearch.exercises.judges.own_work import own_work, require_function
 from aisearch.exercises.mistake import Instance, Mistake
 from aisearch.exercises.verdicts import trying
 from aisearch.heuristics.space import cost_to_go
@@ -41,33 +41,33 @@ def admissible_values(
     arguments: Callable[[Any], tuple[Any, ...]] = lambda key: (key,),
 ) -> dict[Any, float]:
     """The answer's value for each key of `h_star`, tried nearest the goal first."""
-    keys, h = sorted(h_star, key=h_star.__getitem__), {}
+    keys = sorted(h_star, key=h_star.__getitem__)
 
-    def try_alone(key: Any) -> None:
-        [(_, _, value)] = values_of(answer, [arguments(key)], lambda *_: describe(key))
-        if value > h_star[key] + 1e-9:
+    def try_alone(key: Any) -> float:
+        trying(describe(key))
+        with own_work():
+            value = answer(*arguments(key))
+        if (value := read_number(value)) > h_star[key] + 1e-9:
             raise overestimate("h", value, h_star[key])
         if value < 0:
             raise Mistake("negative estimate", expected="zero or more", got=value)
-        h[key] = value
+        return value
 
-    for key in keys[:WATCHED_CALLS]:
-        try_alone(key)
+    h = {key: try_alone(key) for key in keys[:WATCHED_CALLS]}
     for start in range(WATCHED_CALLS, len(keys), BATCH):
         batch = keys[start : start + BATCH]
         trying(f"{len(batch)} inputs, of which the first is {describe(batch[0]).text}")
         found = host.beside(host.values, answer, list(map(arguments, batch)))
-        for key, value in zip(batch, [*found, *[None] * BATCH], strict=False):
-            if isinstance(value, Real) and 0 <= cast(float, value) <= h_star[key]:
-                h[key] = read_number(value)
-            else:
-                try_alone(key)  # for its own exception, and what it prints
+        for key, value in zip_longest(batch, found[: len(batch)]):
+            # One that is amiss is tried again, for its own exception and what it prints.
+            fits = isinstance(value, Real) and 0 <= cast(float, value) <= h_star[key]
+            h[key] = read_number(value) if fits else try_alone(key)
     return h
 
 
-def judge_savings(expanded: int, target: int, blind: int) -> None:
-    """Part marks for an admissible heuristic, by how far it gets from `blind` towards `target`."""
-    if expanded > target:
+def judge_savings(expanded: int, blind: int, percent: float) -> None:
+    """Part marks for an admissible heuristic, by how near it comes to `percent` of `blind`."""
+    if expanded > (target := int(blind * percent / 100)):
         way = math.log(blind / expanded) / math.log(blind / max(target, 1)) * (expanded < blind)
         raise Mistake(
             "weaker than it could be",
@@ -105,7 +105,7 @@ def judge_heuristic(
     if looked_up and all(looked_up) and not exact:
         advice = "Your values follow from the true cost, which only a search can tell. Estimate it."
         raise Mistake("true cost looked up", advice)
-    judge_savings(expanded, target=int(blind * percent / 100), blind=blind)
+    judge_savings(expanded, blind, percent)
 
 
 def _state_instance(problem: Problem, state: State) -> Instance:
@@ -129,7 +129,7 @@ def judge_board_heuristic(answer: Any, cost: MoveCost, percent: int) -> None:
         expanded += astar(route, {square: h[square, goal] for square in SQUARES}).expanded
         blind += astar(route, lambda square: 0).expanded
     trying(f"{len(JOURNEYS)} journeys, on which uniform cost expands {blind:,} states")
-    judge_savings(expanded, target=blind * percent // 100, blind=blind)
+    judge_savings(expanded, blind, percent)
 
 
 @cache

@@ -34,8 +34,9 @@ def _f(node: Arrival) -> float:
 
 @dataclass(frozen=True)
 class Rule:
-    """How a search goes. The defaults are the right ones."""
+    """How a search goes. The defaults are A*'s, and a rule with a name is that slip."""
 
+    name: str = ""
     priority: Priority = _f
     better: Callable[[Arrival, Arrival], bool] | None = None  # else: by a lower priority
     requeues: bool = True  # does a better path move its state in the frontier?
@@ -43,84 +44,82 @@ class Rule:
     hasty: bool = False  # does it stop at the first goal that it generates?
     next_bound: Callable[[float, list[float]], float] = lambda bound, cut_off: min(cut_off)
 
+    def made_in(self, search: str) -> "Rule":
+        """This slip, in a search whose priority is right."""
+        return replace(self, priority=RULES[search].priority)
 
-RULES = {
-    "uniform_cost": Rule(lambda n: n.g),
-    "greedy": Rule(lambda n: n.h),
-    "astar": Rule(),
-    "weighted_astar": Rule(),
-    "ida_star": Rule(),
-}
 
-_WRONG_F: list[tuple[str, Priority]] = [
-    ("h ignored", lambda n: n.g),
-    ("g ignored", lambda n: n.h),
-    ("g not accumulated", lambda n: n.step + n.w * n.h),
-    ("h accumulated into g", lambda n: _f(n) + n.w * n.h_before),
-    ("the parent's h", lambda n: n.g + n.w * n.parent_h),
-]
-_STEPS: tuple[str, Priority] = ("steps counted, not costs", lambda n: len(n.path) - 1 + n.w * n.h)
-_LAGGING: tuple[str, Priority] = ("the parent's g", lambda n: _f(n) - n.step)
-_WRONG_PRIORITIES: dict[str, list[tuple[str, Priority]]] = {
-    "uniform_cost": [("g not accumulated", lambda n: n.step)],
+RULES = dict.fromkeys(("astar", "weighted_astar", "ida_star"), Rule())
+RULES |= {"uniform_cost": Rule("", lambda n: n.g), "greedy": Rule("", lambda n: n.h)}
+
+NO_H = Rule("h ignored", lambda n: n.g)
+LAST_EDGE = Rule("g not accumulated", lambda n: n.step + n.w * n.h)
+PILED_UP = Rule("h accumulated into g", lambda n: _f(n) + n.w * n.h_before)
+PARENTS_H = Rule("the parent's h", lambda n: n.g + n.w * n.parent_h)
+STEPS = Rule("steps counted, not costs", lambda n: len(n.path) - 1 + n.w * n.h)
+LAGGING = Rule("the parent's g", lambda n: _f(n) - n.step)
+FIRST_STANDS = Rule("cheaper path to a frontier state ignored", better=lambda new, old: False)
+NEVER_REOPENS = Rule("no reopening", reopens=False)
+HASTY = Rule("goal tested on generation", hasty=True)
+GOAL_FIRST = Rule("goal tested before the bound", hasty=True)
+VISITED = Rule("a global visited set in IDA*", reopens=False)
+NEXT_BOUND, NEWEST_FIRST = "wrong next bound in IDA*", "newest state first"
+LEAPING = Rule(NEXT_BOUND, next_bound=lambda bound, cut_off: max(cut_off))
+CREEPING = Rule(NEXT_BOUND, next_bound=lambda bound, cut_off: bound + 1)
+
+# Of two that fit, the first is the likelier.
+_WRONG_F = [NO_H, Rule("g ignored", lambda n: n.h), LAST_EDGE, PILED_UP, PARENTS_H, STEPS]
+_WRONG_PRIORITIES = {
+    "uniform_cost": [Rule(LAST_EDGE.name, lambda n: n.step)],
     "greedy": [
-        ("h ignored", lambda n: n.g),
-        ("costs in greedy's priority", _f),
-        ("costs in greedy's priority", lambda n: n.step + n.h),
-        ("h accumulated", lambda n: n.h_before + n.h),
+        NO_H,
+        Rule("costs in greedy's priority", _f),
+        Rule("costs in greedy's priority", LAST_EDGE.priority),
+        Rule("h accumulated", lambda n: n.h_before + n.h),
     ],
-    "astar": [*_WRONG_F, _STEPS],
+    "astar": _WRONG_F,
     "weighted_astar": [
         *_WRONG_F,
-        _STEPS,
-        ("weight applied to g", lambda n: n.w * n.g + n.h),
-        ("weight has no effect", lambda n: n.g + n.h),
+        Rule("weight applied to g", lambda n: n.w * n.g + n.h),
+        Rule("weight has no effect", lambda n: n.g + n.h),
     ],
-    "ida_star": [slip for slip in _WRONG_F if slip[0] != "g ignored"],
+    "ida_star": [NO_H, LAST_EDGE, PILED_UP, PARENTS_H],
 }
-_CODED_PRIORITIES: dict[str, list[tuple[str, Priority]]] = {
-    "uniform_cost": [_LAGGING],
-    "greedy": [("the parent's h", lambda n: n.parent_h)],
-    "astar": [
-        _LAGGING,
-        ("h accumulated into g", lambda n: _f(n) + n.h_before + n.h),
-        ("h accumulated into g", lambda n: _f(n) + n.w * (n.h_before + n.h)),
-    ],
-}
-IGNORED = "cheaper path to a frontier state ignored"
-VISITED = "a global visited set in IDA*"
-NEXT_BOUND = "wrong next bound in IDA*"
+WRONG_REPEATS = [
+    Rule("stale parent pointers"),
+    NEVER_REOPENS,
+    FIRST_STANDS,
+    Rule(FIRST_STANDS.name, requeues=False),
+    Rule("f compared with g", better=lambda new, old: new.g + new.h < old.g),
+]
 
 
-def paper_slips(search: str) -> list[tuple[str, Rule]]:
+def paper_slips(search: str) -> list[Rule]:
     """The slips of someone who traces this search by hand."""
-    rule = RULES[search]
-    slips = [(name, Rule(priority)) for name, priority in _WRONG_PRIORITIES[search]]
+    right, slips = RULES[search].priority, _WRONG_PRIORITIES[search]
     if search == "ida_star":
-        return [
-            *slips,
-            (NEXT_BOUND, Rule(next_bound=lambda bound, cut_off: max(cut_off))),
-            (NEXT_BOUND, Rule(next_bound=lambda bound, cut_off: bound + 1)),
-            (VISITED, Rule(reopens=False)),
-            ("goal tested before the bound", Rule(hasty=True)),
+        return [*slips, LEAPING, CREEPING, VISITED, GOAL_FIRST]
+    deepest = Rule(NEWEST_FIRST, lambda n: right(n) - 1e6 * len(n.path), FIRST_STANDS.better)
+    with_costs = [] if search == "greedy" else [FIRST_STANDS, HASTY]
+    return [*slips, deepest, *(slip.made_in(search) for slip in with_costs)]
+
+
+def coded_priorities(search: str) -> list[Rule]:
+    """The wrong priorities in students' code."""
+    if search == "greedy":
+        slips = [Rule(PARENTS_H.name, lambda n: n.parent_h)]
+    else:  # where h is zero, those that misuse it are right and so explain nothing
+        slips = [
+            LAGGING,
+            Rule(PILED_UP.name, lambda n: _f(n) + n.h_before + n.h),
+            Rule(PILED_UP.name, lambda n: _f(n) + n.w * (n.h_before + n.h)),
+            *[STEPS] * (search == "ida_star"),
         ]
-    deepest = Rule(lambda n: rule.priority(n) - 10**6 * len(n.path), lambda new, old: False)
-    slips.append(("newest state first", deepest))
-    if search != "greedy":
-        slips.append((IGNORED, replace(rule, better=lambda new, old: False)))
-        slips.append(("goal tested on generation", replace(rule, hasty=True)))
-    return slips
-
-
-def coded_priorities(search: str) -> list[tuple[str, Priority]]:
-    """The wrong priorities in students' code. Of two that fit, the first is the likelier."""
-    return [
-        *_WRONG_PRIORITIES[search],
-        *_CODED_PRIORITIES.get(search, [*_CODED_PRIORITIES["astar"], _STEPS]),
-        ("highest priority first", lambda n: -RULES[search].priority(n)),
-        ("oldest state first", lambda n: len(n.path)),
-        ("newest state first", lambda n: -len(n.path)),
-    ]
+    if search != "ida_star":  # it is depth-first within its bound, right or wrong
+        slips.append(Rule("highest priority first", lambda n: -RULES[search].priority(n)))
+        slips.append(Rule("oldest state first", lambda n: len(n.path)))
+        slips.append(Rule(NEWEST_FIRST, lambda n: -len(n.path)))
+    return _WRONG_PRIORITIES[search] + slips
 
 
 class Imitation:

@@ -15,22 +15,14 @@ from typing import Any
 import networkx as nx
 
 from aisearch.exercises.graphs import Digraph, random_graph, random_tree, with_any_admissible_h
+from aisearch.exercises.judges import rules
 from aisearch.exercises.judges.advice import named
 from aisearch.exercises.judges.own_work import require_function
-from aisearch.exercises.judges.rules import (
-    IGNORED,
-    NEXT_BOUND,
-    RULES,
-    VISITED,
-    Imitation,
-    Rule,
-    coded_priorities,
-)
+from aisearch.exercises.judges.rules import NEXT_BOUND, RULES, VISITED, Imitation
 from aisearch.exercises.judges.trials import MODELS, Trial, Twist
 from aisearch.exercises.mistake import Mistake
 from aisearch.exercises.verdicts import credit
 from aisearch.support.validation import one_of
-from aisearch.support.wording import number_text
 
 WEIGHTS = (1, 1, 1.5, 2, 3, 5)
 _LOWER = {"S": "s", "A": "a", "G": "g"}
@@ -120,7 +112,7 @@ class _Stages:
 
     def __init__(self, answer: Any, search: str, rng: random.Random) -> None:
         self.answer, self.search, self.rng = answer, search, rng
-        self.rule, self.deepening = RULES[search], search == "ida_star"
+        self.deepening = search == "ida_star"
 
     def forgets_between_calls(self) -> None:
         world = uuid.uuid4().int  # states that no earlier check has shown to the answer
@@ -130,45 +122,42 @@ class _Stages:
 
     def order_on_trees(self) -> list[Trial]:
         trials = self._trials([*TREES, *self._random(random_tree, range(3, 12), 6)])
-        try:
-            self._require_order(trials)
-        except Mistake:
+        if mistake := self._wrong_order(trials):
             if self.deepening:  # a set that outlives its iteration spoils even the trees
                 self._explores_a_state_again()
-            raise
+            raise mistake
         if self.deepening:
             self._require_iterations(trials)
         return trials
 
-    def _require_order(self, trials: list[Trial]) -> None:
-        if slipped := next((each for each in trials if self._imitate(each).slip), None):
-            raise self._out_of_turn(self._name_the_order(trials), slipped)
+    def _wrong_order(self, trials: list[Trial]) -> Mistake | None:
+        if slipped := next((trial for trial in trials if trial.imitated().slip), None):
+            return slipped.out_of_turn(self._name_the_order(trials))
         for trial in trials:
             if trial.endless:
-                raise trial.blame(NEXT_BOUND if self.deepening else CYCLING)
-            if "G" not in self._imitate(trial).reached:
-                raise trial.no_path() or trial.blame("no search" if trial.path else "path missed")
+                return trial.blame(NEXT_BOUND if self.deepening else CYCLING)
+            if "G" not in trial.imitated().reached:
+                return trial.no_path() or trial.blame("no search" if trial.path else "path missed")
+        return None
 
     def _name_the_order(self, trials: list[Trial]) -> str:
-        goalless = (Imitation.on(_goalless(t.graph), self.rule).follow(t.order) for t in trials)
-        if not any(done.slip for done in goalless):
+        rule = RULES[self.search]
+        if not any(Imitation.on(_goalless(t.graph), rule).follow(t.order).slip for t in trials):
             return "no stop at the goal"
         if not self.deepening and all(map(_only_descends, trials)):
             return "no frontier"
         if self.deepening and not any(map(_starts_again, trials)):
             return "no iterations"
-        for name, priority in coded_priorities(self.search):
-            if self.deepening and name.endswith("first"):
-                continue  # IDA* is depth-first within its bound, right or wrong
-            if not any(self._imitate(t, Rule(priority), self.deepening).slip for t in trials):
-                return name
+        for slip in rules.coded_priorities(self.search):
+            if not any(trial.imitated(slip, self.deepening).slip for trial in trials):
+                return slip.name
         return NEXT_BOUND if self.deepening else "wrong order"
 
     def _explores_a_state_again(self) -> None:
         """The first bound is C* here, so this trap does not depend on how the bound is raised."""
         for trial in map(self.trial, _both_orders([TWO_WAYS])):
             if trial.order[:4] == list("SACB") and trial.order[4:5] != ["C"] and not trial.is_right:
-                raise trial.crashed() or trial.blame(VISITED)
+                raise trial.crashed() or trial.blame(VISITED.name)
 
     def _require_iterations(self, trials: list[Trial]) -> None:
         if not any(map(_starts_again, trials)):
@@ -188,58 +177,48 @@ class _Stages:
                 raise trial.no_path() or trial.blame("path missed")
 
     def repeats_on_graphs(self, trees: list[Trial]) -> None:
-        hasty = not all(self._imitate(trial).complete for trial in trees)
         for trial in self._trials(_both_orders([WAY_BACK])):
             if not trial.is_right:
                 name = CYCLING if trial.endless else "successors skipped"
                 raise trial.no_path() or trial.blame(name)
         graphs = [*_both_orders(REPEATS), FULL_HEAP, *self._random(random_graph, range(4, 12), 5)]
         trials = self._trials(graphs)
-        failed = next((trial for trial in trials if not trial.is_right), None)
-        if failed is None:
-            if slipped := next(filter(self._slipped, trials), None):
-                name = self._name_the_repeats(trials, "frontier out of order")
-                raise self._out_of_turn(name, slipped)
-        elif fault := failed.no_path():
-            raise fault
-        elif failed.endless:
-            raise failed.blame(CYCLING)
-        elif failed.path and hasty:
-            when = "before the bound" if self.deepening else "on generation"
-            raise failed.blame(f"goal tested {when}")
-        else:
-            raise failed.blame(self._name_the_repeats(trials, _symptom(failed)))
+        self._require_paths(trials, hasty=not all(tree.imitated().complete for tree in trees))
+        if slipped := next((trial for trial in trials if trial.slipped), None):
+            raise slipped.out_of_turn(self._name_the_repeats(trials, "frontier out of order"))
 
     def reopening(self) -> None:
         graphs = self._random(random_graph, range(4, 10), 6)
         bumpy = [with_any_admissible_h(self.rng, graph) for graph in graphs]
-        trials = self._trials([*_both_orders(REOPENINGS), *bumpy])
-        if failed := next((trial for trial in trials if not trial.is_right), None):
-            name = CYCLING if failed.endless else self._name_the_repeats(trials, _symptom(failed))
-            raise failed.no_path() or failed.blame(name)
+        self._require_paths(self._trials([*_both_orders(REOPENINGS), *bumpy]))
+
+    def _require_paths(self, trials: list[Trial], hasty: bool = False) -> None:
+        if (failed := next((trial for trial in trials if not trial.is_right), None)) is None:
+            return
+        if failed.endless:
+            name = CYCLING
+        elif failed.path and hasty:
+            name = (rules.GOAL_FIRST if self.deepening else rules.HASTY).name
+        else:
+            symptom = "path not the cheapest" if failed.path else "path missed"
+            name = self._name_the_repeats(trials, symptom)
+        raise failed.no_path() or failed.blame(name)
 
     def _name_the_repeats(self, trials: list[Trial], symptom: str) -> str:
         """The treatment of repeated states that would explain every order, if there is one."""
         if self.deepening:
-            return symptom if any(map(_repeats_in_an_iteration, trials)) else VISITED
-        rule, plain = self.rule, [trial for trial in trials if trial.graph.weight == 1]
-        suspects = [
-            ("stale parent pointers", rule),
-            ("no reopening", replace(rule, reopens=False)),
-            (IGNORED, replace(rule, better=lambda new, old: False)),
-            (IGNORED, replace(rule, requeues=False)),
-            ("f compared with g", replace(rule, better=lambda new, old: new.g + new.h < old.g)),
-        ]
-        for name, suspect in suspects if symptom != "path missed" else []:
-            if all(self._imitate(trial, suspect).complete for trial in plain):
-                return name
+            return symptom if any(map(_repeats_in_an_iteration, trials)) else VISITED.name
+        plain = [trial for trial in trials if trial.graph.weight == 1]
+        for slip in rules.WRONG_REPEATS if symptom != "path missed" else []:
+            if all(trial.imitated(slip.made_in(self.search)).complete for trial in plain):
+                return slip.name
         return symptom
 
     def twists(self) -> None:
         for twist, graphs in self._twists():
             for trial in (self.trial(graph, twist) for graph in graphs):
-                if self._slipped(trial) and trial.crash is None:
-                    raise self._out_of_turn(twist.mistake, trial)
+                if trial.slipped and trial.crash is None:
+                    raise trial.out_of_turn(twist.mistake)
                 if not trial.is_right:
                     ended = twist.mistake == CYCLING and not trial.endless and trial.crash is None
                     raise trial.blame("no path" if ended else twist.mistake)
@@ -274,34 +253,13 @@ class _Stages:
     def _trials(self, graphs: Iterable[Digraph]) -> list[Trial]:
         """Smallest first, up to one that does not end."""
         trials = []
-        for trial in map(self.trial, sorted(graphs, key=_size)):
+        for trial in map(self.trial, sorted(graphs, key=lambda g: (len(g.states), len(g.edges)))):
             if fault := trial.crashed():
                 raise fault
             trials.append(trial)
             if trial.endless:
                 break
         return trials
-
-    def _imitate(self, trial: Trial, rule: Rule | None = None, deep: bool = False) -> Imitation:
-        return Imitation.on(trial.graph, rule or self.rule).follow(trial.order, deep)
-
-    def _slipped(self, trial: Trial) -> bool:
-        """Above a weight of 1 the order on a graph depends on reopening, which is left free."""
-        return trial.graph.weight == 1 and self._imitate(trial).slip is not None
-
-    def _out_of_turn(self, name: str, trial: Trial) -> Mistake:
-        done = self._imitate(trial)
-        frontier = sorted(done.frontier.items(), key=lambda item: item[1])
-        waiting = ", ".join(f"{state} {number_text(value)}" for state, value in frontier)
-        after = f"after {', '.join(done.taken)}: " if done.taken else ""
-        why = "as the bound is the least f of" if self.deepening else "as the priorities are"
-        expected = f"{after}{' or '.join(done.due)} next, {why} {waiting}"
-        got = f"{done.slip} was expanded"
-        return named(name, expected=expected, got=got, instance=trial.instance)
-
-
-def _size(graph: Digraph) -> tuple[int, int]:
-    return len(graph.states), len(graph.edges)
 
 
 def _both_orders(graphs: list[Digraph]) -> list[Digraph]:
@@ -310,10 +268,6 @@ def _both_orders(graphs: list[Digraph]) -> list[Digraph]:
 
 def _goalless(graph: Digraph) -> Digraph:
     return replace(graph, edges=[edge for edge in graph.edges if not graph.is_goal(edge[1])])
-
-
-def _symptom(trial: Trial) -> str:
-    return "path not the cheapest" if trial.path else "path missed"
 
 
 def _starts_again(trial: Trial) -> bool:

@@ -2,8 +2,9 @@
 
 import math
 import random
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import product
 
 from aisearch.domains.boards import GOALS, Board, named_goal
 from aisearch.domains.tiles import SlidingPuzzle
@@ -15,18 +16,48 @@ from aisearch.views.markup import Picture
 
 
 @lru_cache(maxsize=64)
-def puzzle_for(goal: Board) -> SlidingPuzzle:
+def _solved(goal: Board) -> SlidingPuzzle:
     return SlidingPuzzle(goal, goal)
 
 
-def blank_distance(state: Board, goal: Board) -> int:
-    here, home = (divmod(board.index(0), math.isqrt(len(goal))) for board in (state, goal))
-    return abs(here[0] - home[0]) + abs(here[1] - home[1])
+def misplaced(state: Board, goal: Board) -> float:
+    return _solved(goal).misplaced(state)
 
 
-def blank_counted(formula: Formula) -> Lookalike:
+def manhattan(state: Board, goal: Board) -> float:
+    return _solved(goal).manhattan(state)
+
+
+def plus_the_blanks_distance(formula: Formula) -> Formula:
+    def h(state: Board, goal: Board) -> float:
+        here, home = (divmod(board.index(0), math.isqrt(len(goal))) for board in (state, goal))
+        return formula(state, goal) + abs(here[0] - home[0]) + abs(here[1] - home[1])
+
+    return h
+
+
+def blank_counted(*formulas: Formula) -> Lookalike:
     advice = "The blank is not a tile. With it, a board one move from the goal would score 2."
-    return Lookalike("blank counted", advice, formula)
+    return Lookalike("blank counted", advice, formulas)
+
+
+def lines(side: int) -> list[slice]:
+    """The rows and then the columns of a square board."""
+    rows = [slice(start * side, (start + 1) * side) for start in range(side)]
+    return rows + [slice(start, None, side) for start in range(side)]
+
+
+def rearranged(board: Board, line: slice, order: Iterable[int]) -> Board:
+    """The board, with the tiles of that line in that order of their places."""
+    tiles = list(board)
+    tiles[line] = [board[line][place] for place in order]
+    return tuple(tiles)
+
+
+def walked(rng: random.Random, puzzle: SlidingPuzzle, state: Board, moves: int) -> Board:
+    for _ in range(moves):
+        state = rng.choice(puzzle.successors(state))[1]
+    return state
 
 
 def judge_tile_heuristic(
@@ -35,18 +66,14 @@ def judge_tile_heuristic(
     right: Formula,
     lookalikes: Sequence[Lookalike],
     forbidden: Formula,
-    traps: Sequence[tuple[Board, Board]] = (),
+    traps: Iterable[tuple[Board, Board]] = (),
 ) -> None:
     """`answer(state, goal)` on 3 × 3 boards, then on other sizes, and then on the `traps`."""
     require_function(answer, "state", "goal")
     advice = "Your values fit one fixed goal. Look each tile's home up in `goal`."
-    hard_coded = [
-        Lookalike("goal hard-coded", advice, _towards(name, formula))
-        for formula in (right, *(each.formula for each in lookalikes))
-        for name in GOALS
-    ]
-    boards = _boards(rng, 3)
-    judge_formula(answer, right, boards, _two_boards, [*lookalikes, *hard_coded], [forbidden])
+    formulas = [right, *(formula for each in lookalikes for formula in each.formulas)]
+    fixed = Lookalike("goal hard-coded", advice, [_towards(n, f) for f in formulas for n in GOALS])
+    judge_formula(answer, right, _boards(rng, 3), _two_boards, [*lookalikes, fixed], [forbidden])
     credit(0.5, "It is right on 3 × 3 boards.")
     for side, stride in ((2, 2), (4, 2), (5, 4), (6, 9), (7, 9)):
         try:
@@ -80,21 +107,11 @@ def _boards(rng: random.Random, side: int) -> list[tuple[Board, Board]]:
     cells = side * side
     goals = [named_goal(name, (side, side)) for name in GOALS]
     goals += [tuple(rng.sample(range(cells), cells)) for _ in range(3)]
-    puzzle, boards = SlidingPuzzle(goals[0]), []
-    for moves in (0, 1, 2, 3, 5, 8):
-        for goal in goals:
-            state = goal
-            for _ in range(moves):
-                state = rng.choice(puzzle.successors(state))[1]
-            boards.append((state, goal))
-    rows = [slice(start, start + side) for start in range(0, cells, side)]
-    columns = [slice(start, None, side) for start in range(side)]
-    for goal in goals:
-        for line in [*rows, *columns]:
-            for order in (goal[line][::-1], rng.sample(goal[line], side)):
-                tiles = list(goal)
-                tiles[line] = order
-                boards.append((tuple(tiles), goal))
+    puzzle = _solved(goals[0])
+    boards = [(walked(rng, puzzle, goal, n), goal) for n in (0, 1, 2, 3, 5, 8) for goal in goals]
+    for goal, line in product(goals, lines(side)):
+        orders = (range(side)[::-1], rng.sample(range(side), side))
+        boards += [(rearranged(goal, line, order), goal) for order in orders]
     boards += [(tuple(rng.sample(goal, cells)), goal) for goal in goals for _ in range(10)]
     return boards
 

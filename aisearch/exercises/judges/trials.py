@@ -15,11 +15,13 @@ from aisearch.domains.graphs import GraphMap
 from aisearch.exercises.graphs import MOST_STATES, Digraph
 from aisearch.exercises.judges.advice import ADVICE, named
 from aisearch.exercises.judges.own_work import borrowed_search
+from aisearch.exercises.judges.rules import RULES, Imitation, Rule
 from aisearch.exercises.mistake import Mistake, short
 from aisearch.exercises.verdicts import crash, trying
 from aisearch.search.best_first import astar, greedy, uniform_cost, weighted_astar
 from aisearch.search.ida_star import ida_star
 from aisearch.search.problem import State, Successor, cheaper
+from aisearch.support.wording import number_text
 from aisearch.watching.observer import Endless, Observer
 from aisearch.watching.tracing import watch
 
@@ -153,6 +155,26 @@ class Trial:
             return self.returned is None and self.crash is None and not self.endless
         cost = self.graph.cost(self.path or [])
         return cost < math.inf and not cheaper(self.dearest, cost)
+
+    def imitated(self, rule: Rule | None = None, deepening: bool = False) -> Imitation:
+        """The right search, or one under that rule, led through the answer's order."""
+        return Imitation.on(self.graph, rule or RULES[self.search]).follow(self.order, deepening)
+
+    @property
+    def slipped(self) -> bool:
+        """Above a weight of 1 the order on a graph depends on reopening, which is left free."""
+        return self.graph.weight == 1 and self.imitated().slip is not None
+
+    def out_of_turn(self, name: str) -> Mistake:
+        """The mistake of that name, with the first state that was expanded out of turn."""
+        done, deepening = self.imitated(), self.search == "ida_star"
+        frontier = sorted(done.frontier.items(), key=lambda item: item[1])
+        waiting = ", ".join(f"{state} {number_text(value)}" for state, value in frontier)
+        after = f"after {', '.join(done.taken)}: " if done.taken else ""
+        why = "as the bound is the least f of" if deepening else "as the priorities are"
+        expected = f"{after}{' or '.join(done.due)} next, {why} {waiting}"
+        got = f"{done.slip} was expanded"
+        return named(name, expected=expected, got=got, instance=self.instance)
 
     def crashed(self) -> Mistake | None:
         if self.crash is not None and _COMPARED.search(self.crash.got):
