@@ -79,16 +79,15 @@ def test_an_endless_loop_is_ended(answer, impatient, capsys):
     assert all_end(workers() - before)
 
 
-def test_waiting_on_an_empty_queue_is_the_mistake_of_no_path(impatient):
+def test_waiting_on_an_empty_queue_is_the_mistake_of_no_path():
     waits = changed(searches.careless, "not frontier.empty()", "frontier")
     assert check("astar", as_answer("astar", waits), draw=False).mistake == "no path"
-    assert check("astar", lambda *_: queue.Queue().get(), draw=False).mistake == "endless loop"
 
 
 def test_a_right_answer_passes_after_one_that_still_waits(monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(guard, "SECONDS", 0.3)
-        assert not check("astar", lambda *_: queue.Queue().get(), draw=False)
+        assert check("astar", lambda *_: queue.Queue().get(), draw=False).mistake == "endless loop"
     assert check("astar", searches.pathmax, 0)
 
 
@@ -155,7 +154,8 @@ def test_the_time_of_the_compiler_and_of_imports_is_not_the_answers(tmp_path, mo
     assert guard.guarded(job, seconds=0.15) == 6
 
 
-def test_parents_that_lead_round_in_a_circle(impatient):
+def test_parents_that_lead_round_in_a_circle(monkeypatch):
+    monkeypatch.setattr(guard, "MOST_BYTES", 40 * 2**20)  # its path grows without end
     test = "if child not in so_far or"
     careless = changed(
         textbooks.no_stale_test, test, f"came_from[child] = current\n{' ' * 12}{test}"

@@ -5,12 +5,9 @@ import random
 import pytest
 from answers.mutants import STYLES, disagreement, mutants, prepare
 
-from aisearch.watching import guard
-
 
 @pytest.mark.parametrize("exercise", STYLES)
-def test_check_agrees_with_the_oracle(exercise, monkeypatch):
+def test_check_agrees_with_the_oracle(exercise):
     prepare(exercise)
-    monkeypatch.setattr(guard, "SECONDS", 0.3)
     sample = random.Random(1).sample([each for each in mutants() if each.exercise == exercise], 4)
     assert [disagreement(mutant, seed)[1] for seed, mutant in enumerate(sample, 1)] == [""] * 4

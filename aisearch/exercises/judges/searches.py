@@ -7,7 +7,7 @@ met again. Last come graphs that the answer has already solved, each with one tw
 
 import random
 import uuid
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any
@@ -25,7 +25,6 @@ from aisearch.exercises.verdicts import credit
 from aisearch.support.validation import one_of
 
 WEIGHTS = (1, 1, 1.5, 2, 3, 5)
-_LOWER = {"S": "s", "A": "a", "G": "g"}
 CYCLING = "repeated states not detected"
 
 # The smallest graph for each trap. Only a goal has an h of zero.
@@ -55,7 +54,6 @@ REOPENINGS = [
     Digraph.parse("SA1 SB4 AB1 BG4 SG7", "S1 A5 B1"),
     TWO_WAYS,
 ]
-CUT_OFF = Digraph.parse("SA1 GA1", "S1 A1")
 CUT_OFF_CYCLES = [
     Digraph.parse("SA1 AB1 BS1 GS1", "S1 A1 B1"),
     Digraph.parse("SA9 AB1 BC1 CA1 GS1", "S9 A9 B9 C9"),
@@ -72,6 +70,30 @@ class Place:
 
     def __repr__(self) -> str:
         return f"<{self.name}>"
+
+
+def _both_orders(graphs: list[Digraph]) -> list[Digraph]:
+    return [*graphs, *(graph.reordered() for graph in graphs)]
+
+
+_LOWER = {"S": "s", "A": "a", "G": "g"}  # the same objects each time, so that `is` works
+SOLVED = [CHAIN, *_both_orders([*TREES[1:], *REPEATS[:5]]), WAY_BACK, *CUT_OFF_CYCLES]
+TWISTS = [
+    (Twist("no path", "there is no path"), [Digraph.parse("SA1 GA1", "S1 A1")]),
+    (Twist(CYCLING, "there is no path"), CUT_OFF_CYCLES),
+    (Twist("h of 0 taken for the goal", "h is 0"), [replace(tree, h={}) for tree in TREES]),
+    (Twist("problem.h in place of h", "problem.h is another", decoy=True), SOLVED[:7]),
+    (Twist("whole costs assumed"), [graph.scaled(0.001) for graph in SOLVED]),
+    (Twist("a number for infinity"), [graph.scaled(10**12) for graph in SOLVED]),
+    (Twist("goal hard-coded", "the states are called s, a and g", _LOWER.get), [CHAIN]),
+    (Twist("start equal to goal"), [replace(CHAIN, h={}, goals=["S"])]),
+    (Twist("is for ==", "equal states are not one object", "state {}".format), SOLVED),
+    (Twist("states taken for text", "the states are objects", Place), [CHAIN]),
+    (Twist("ties that compare states", "the states have no order", Place), [DIAMOND]),
+]
+for order in ("SABG", "ASBG", "GSAB"):
+    note = f"the states are numbers, and {order[0]} is 0"
+    TWISTS.append((Twist("state 0 taken for nothing", note, order.index), [CHAIN, REPEATS[2]]))
 
 
 def judge_search(
@@ -215,30 +237,13 @@ class _Stages:
         return symptom
 
     def twists(self) -> None:
-        for twist, graphs in self._twists():
+        for twist, graphs in TWISTS:
             for trial in (self.trial(graph, twist) for graph in graphs):
                 if trial.slipped and trial.crash is None:
                     raise trial.out_of_turn(twist.mistake)
                 if not trial.is_right:
                     ended = twist.mistake == CYCLING and not trial.endless and trial.crash is None
                     raise trial.blame("no path" if ended else twist.mistake)
-
-    def _twists(self) -> Iterator[tuple[Twist, list[Digraph]]]:
-        solved = [CHAIN, *_both_orders([*TREES[1:], *REPEATS[:5]]), WAY_BACK, *CUT_OFF_CYCLES]
-        yield Twist("no path", "there is no path"), [CUT_OFF]
-        yield Twist(CYCLING, "there is no path"), CUT_OFF_CYCLES
-        yield Twist("h of 0 taken for the goal", "h is 0"), [replace(g, h={}) for g in TREES]
-        yield Twist("problem.h in place of h", "problem.h is another", decoy=True), solved[:7]
-        yield Twist("whole costs assumed"), [graph.scaled(0.001) for graph in solved]
-        yield Twist("a number for infinity"), [graph.scaled(10**12) for graph in solved]
-        yield Twist("goal hard-coded", "the states are called s, a and g", _LOWER.get), [CHAIN]
-        yield Twist("start equal to goal"), [replace(CHAIN, h={}, goals=["S"])]
-        yield Twist("is for ==", "equal states are not one object", "state {}".format), solved
-        yield Twist("states taken for text", "the states are objects", Place), [CHAIN]
-        yield Twist("ties that compare states", "the states have no order", Place), [DIAMOND]
-        for names in ("SABG", "ASBG", "GSAB"):
-            note = f"the states are numbers, and {names[0]} is 0"
-            yield Twist("state 0 taken for nothing", note, names.index), [CHAIN, REPEATS[2]]
 
     def trial(self, graph: Digraph, twist: Twist | None = None) -> Trial:
         return Trial(self.answer, self.search, graph, twist or Twist())
@@ -260,10 +265,6 @@ class _Stages:
             if trial.endless:
                 break
         return trials
-
-
-def _both_orders(graphs: list[Digraph]) -> list[Digraph]:
-    return [*graphs, *(graph.reordered() for graph in graphs)]
 
 
 def _goalless(graph: Digraph) -> Digraph:
