@@ -15,7 +15,6 @@ def solutions(source: Path) -> dict[str, object]:
     """The answer to each exercise of a lesson, from running its answer cells alone."""
     scope: dict[str, object] = {}
     answers = {}
-    exec("import heapq, itertools\nfrom aisearch import *", scope)  # as earlier cells do
     for cell in jupytext.read(source).cells:
         for tag in cell.metadata.get("tags", []):
             kind, _, name = tag.partition(":")

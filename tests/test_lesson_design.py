@@ -91,19 +91,30 @@ def test_no_earlier_model_answer_passes_an_exercise(name):
     assert check(name, answers[name], 0, draw=False)
 
 
+def as_handed_out(name, gap="raise NotImplementedError"):
+    """The report on the exercise's own cell, with this line in its gap."""
+    [source] = [each for each in build.SOURCES if each.stem == find(name).lesson]
+    [cell] = [cell for cell in students_cells(source) if name in answered(cell)]
+    exec(cell.source.replace("raise NotImplementedError", gap), scope := {})
+    return check(name, scope[find(name).variable], 0, draw=False)
+
+
 @pytest.mark.parametrize("name", [each.name for each in exercises()])
-def test_the_cell_as_handed_out_is_not_attempted(name):
-    [source] = [each for each in build.SOURCES if each.stem == find(name).lesson]
-    [cell] = [cell for cell in students_cells(source) if name in answered(cell)]
-    exec(cell.source, scope := {})
-    assert not check(name, scope[find(name).variable], 0, draw=False).attempted
+def test_an_untouched_cell_is_not_attempted(name):
+    assert not as_handed_out(name).attempted
 
 
-@pytest.mark.parametrize("name", ["greedy", "astar", "astar_reopening", "weighted_astar"])
-def test_the_given_lines_of_a_search_earn_nothing(name):
-    [source] = [each for each in build.SOURCES if each.stem == find(name).lesson]
-    [cell] = [cell for cell in students_cells(source) if name in answered(cell)]
-    exec(cell.source.replace("raise NotImplementedError", "pass"), scope := {})
-    report = check(name, scope[find(name).variable], 0, draw=False)
-    assert report.attempted and report.score == 0
-    assert (report.mistake == "no reopening") == (name == "astar_reopening")
+@pytest.mark.parametrize(
+    ("name", "gap", "mistake", "mark"),
+    [
+        ("greedy", "pass", "path missed", 0),
+        ("astar", "pass", "path missed", 0),
+        ("astar_reopening", "pass", "no reopening", 0),
+        ("astar_reopening", "closed.clear()", "repeated states not detected", 0.75),
+        ("weighted_astar", "return 0", "oldest state first", 0),
+        ("weighted_astar", "return weight * (g + h(state))", "weight has no effect", 0),
+    ],
+)
+def test_the_given_loop_needs_its_gap_filled_rightly(name, gap, mistake, mark):
+    report = as_handed_out(name, gap)
+    assert (report.mistake, report.score) == (mistake, mark)

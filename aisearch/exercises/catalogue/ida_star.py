@@ -138,5 +138,5 @@ def _burnt_stacks() -> tuple[dict[Pile, float], list[BurntPancakes], int]:
 
 def _stack_instance(stack: Pile) -> Instance:
     sizes, burnt = tuple(map(abs, stack)), {-size: "bad" for size in stack if size < 0}
-    draw = partial(views.draw_state, Pancakes(sizes), sizes, burnt, caption="red: burnt side up")
+    draw = partial(views.draw_state, Pancakes(sizes), sizes, burnt, caption="colour: burnt side up")
     return Instance(f"stack = {stack}", draw)
