@@ -6,7 +6,7 @@ AISEARCH_PUBLIC adds a game map and a street map.
 import os
 from pathlib import Path
 from statistics import median
-from time import process_time
+from time import perf_counter
 
 import numpy as np
 
@@ -25,9 +25,9 @@ from aisearch import (
 def milliseconds(action, values):
     times = []
     for value in values:
-        started = process_time()
+        started = perf_counter()
         action(value)
-        times.append(1000 * (process_time() - started))
+        times.append(1000 * (perf_counter() - started))
     return times
 
 
@@ -68,10 +68,12 @@ def weights(name, route):
 
 def main():
     print("| Work | Median | Worst | Target |\n|---|--:|--:|--:|")
-    views.draw(examples.grenager())._repr_mimebundle_()  # loads matplotlib
+    first = views.step_through(astar(examples.grenager(), trace=True))
+    first._repr_mimebundle_()  # loads matplotlib and ipywidgets
     steps("Romania", astar(examples.romania(), trace=True), 20)
     towns = sorted(examples.romania().map.names)
     trips = views.explore(lambda goal: astar(examples.romania(goal=goal), trace=True), goal=towns)
+    trips.control("Step").value = 99
     report("Romania: another goal", moves(trips.control("goal"), towns[::-1]), 50)
     steps("Grid of 44 × 68", uniform_cost(examples.maze("bars", 8), trace=True), 50)
     try:

@@ -417,7 +417,7 @@ def test_the_current_cell_of_a_small_grid_has_the_legends_colour():
     assert all(to_hex(cells.get_edgecolor()) != "#ffffff" for cells in grid.patches)
 
 
-@pytest.mark.parametrize("search", [astar, uniform_cost])
+@pytest.mark.parametrize("search", [astar, uniform_cost, breadth_first])
 def test_map_frontier_and_whole_tree_share_one_screen_that_never_jumps(search):
     result = search(examples.romania(), trace=True)
     view, sizes = views.step_through(result), set()
@@ -427,6 +427,9 @@ def test_map_frontier_and_whole_tree_share_one_screen_that_never_jumps(search):
     ((width, height),) = sizes
     assert width <= 920 and height <= 590
     assert len(written(tree_of(view))) == 2 * result.generated
+    for ax in (view.figure.axes[0], tree_of(view)):
+        boxes = [t.get_window_extent().padded(0, -2) for t in ax.texts if t.get_text()]
+        assert not any(a.overlaps(b) for a, b in itertools.combinations(boxes, 2))
 
 
 def test_the_map_shows_the_searchs_own_h_until_a_state_is_reached():

@@ -2,7 +2,6 @@
 
 import re
 from base64 import b64encode
-from collections.abc import Mapping
 from html import escape
 from os import PathLike
 from typing import Any
@@ -108,17 +107,6 @@ def verdict(holds: bool | None, title: str, words: str = "") -> str:
     style = f"background-color:{FILL[role]};color:{INK};padding:2px 8px;border-radius:6px"
     badge = f'<b style="{style}">{mark} {plain(title)}</b>'
     return f'<div style="font-size:15px;line-height:1.6;margin:6px 0">{badge} {plain(words)}</div>'
-
-
-def stats(figures: Mapping[str, Any]) -> str:
-    """A few figures in large type, each above its name."""
-    return row(
-        *(
-            f'<div style="font-size:20px;font-weight:bold;line-height:1.3">{plain(value)}</div>'
-            f'<div style="font-size:13px;line-height:1.3;margin-right:14px">{plain(name)}</div>'
-            for name, value in figures.items()
-        )
-    )
 
 
 def image(png: bytes, width: float | None = None, description: str = "A picture") -> str:

@@ -88,14 +88,11 @@ def large_layout(count: int, sources: np.ndarray, targets: np.ndarray, costs: An
     return xy / np.sqrt(xy.std(axis=0) + 1e-12)
 
 
-def fit(xy: np.ndarray, width: float, height: float) -> np.ndarray:
-    """Pixels from the top left corner, as large as fit, with north at the top."""
-    xy = (xy - xy.min(axis=0)) * (1, -1)
-    spans = np.ptp(xy, axis=0)
-    scale = min(
-        (room / span for room, span in zip((width, height), spans, strict=True) if span), default=1
-    )
-    return (xy - xy.min(axis=0)) * scale
+def fit(xy: np.ndarray, width: float, height: float, stretch: float = 1) -> np.ndarray:
+    """Pixels from the top left corner, as large as fit. Spare height may `stretch` them."""
+    xy = xy * (1, -1)  # north is at the top
+    scales = np.divide((width, height), np.ptp(xy, axis=0).clip(1e-200))
+    return (xy - xy.min(axis=0)) * np.minimum(scales, (scales[1], stretch * scales[0]))
 
 
 def spread(xy: np.ndarray, gap: float, roads: Any = (), clearance: float = 0) -> np.ndarray:
@@ -169,7 +166,7 @@ def place_labels(
         places[label] = math.inf
         berth = np.full((len(places), 1), 2)
         if label < len(nodes):  # a name close to another node would seem to be that one's
-            berth[len(sizes) :], berth[len(sizes) + label] = 9, 2
+            berth[len(sizes) :], berth[len(sizes) + label] = 9, 1
         overlaps = (halves + halves[label] + berth - abs(places - options[label][:, None])).clip(0)
         covered = overlaps.prod(axis=2).sum(axis=1) + AREA_OF_INK * inked[label]
         places[label] = options[label][(covered + np.arange(len(covered))).argmin()]

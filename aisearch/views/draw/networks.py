@@ -69,7 +69,7 @@ class NetworkDrawing:
         for _ in range(4):  # the labels decide how much is left for the nodes
             # Names need their room: what a narrow map lacks in width, it gains in height.
             stretch = 1 if self._inside else min(side / span[0], MOST_STRETCH)
-            size = self._lay_out(fit(xy * (1, stretch), *span), given is None, (start, goal))
+            size = self._lay_out(fit(xy, span[0], span[1], stretch), given is None, (start, goal))
             spare = np.minimum(span, np.ptp(self._xy, axis=0)) - (size - limit + 3)
             span, tried = np.where(size > limit, np.maximum(spare, least), span), span
             if (span == tried).all():
@@ -158,7 +158,7 @@ class NetworkDrawing:
 
     def _draw(self) -> None:
         graph, directed = self.graph, self.graph.is_directed()
-        looks = {"arrows": True, "arrowstyle": "-|>" if directed else "-", "arrowsize": 15}
+        looks: Any = {"arrows": True, "arrowstyle": "-|>" if directed else "-", "arrowsize": 15}
         looks |= {"ax": self.ax, "hide_ticks": False}
         looks["node_size"] = (2 * self.radius) ** 2 * directed  # a line may end under its node
         self.arrows: dict[Edge, Any] = {}

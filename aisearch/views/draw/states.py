@@ -11,7 +11,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import PathPatch, Rectangle
 from matplotlib.path import Path
-from matplotlib.transforms import Bbox, TransformedBbox
+from matplotlib.transforms import Bbox
 
 from aisearch.domains.pancakes import Pancakes
 from aisearch.domains.tiles import SlidingPuzzle
@@ -106,9 +106,9 @@ class StatePainter:
         (x, y), (width, height) = at, self.extent(state)
         if self.kind == "own":
             inset = own() if own else own_drawing(ax, self.problem, state)
-            box = Bbox.from_bounds(x, y, width, height)
+            box = Bbox.from_extents(x, y + height, x + width, y)  # y runs downwards
             inset.set_axes_locator(
-                lambda *_: TransformedBbox(box, ax.transData - ax.figure.transSubfigure)
+                lambda *_: box.transformed(ax.transData - ax.figure.transSubfigure)
             )
             ax.add_child_axes(inset)
         elif self.kind == "board":

@@ -118,7 +118,7 @@ class Lane:
             self.scene.show(step)
             expanded, cost = sum(done.kind == "expand" for done in replay.steps[: step + 1]), "…"
         else:
-            show_result(self.scene.drawing, result)  # type: ignore[arg-type]
+            show_result(self.scene.drawing, result)
             expanded, failure = result.expanded, "failed" if self.fault else "no path"
             cost = cost_text(result.cost) if result else failure
         show_stats(self.score, {"expanded": expanded, "cost": cost})

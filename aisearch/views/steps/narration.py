@@ -24,10 +24,9 @@ Names = dict[Any, str]
 
 def narrate(replay: Replay, number: int) -> str:
     step = replay.steps[number]
-    near = [step.node, *_rivals(replay, number)]
-    near += [later.node for later in replay.steps[number + 1 : number + 2]]
+    near = [*_rivals(replay, number), *(each.node for each in replay.steps[number : number + 2])]
     near += [child for fate in FATES for child in _with_fate(step, fate)[:MOST_NAMED]]
-    names = replay.names([*near, *filter(None, [step.node.parent])])  # type: ignore[list-item]
+    names = replay.names([*near, step.node.parent or step.node])  # type: ignore[list-item]
     tell = {"best_first": _best_first, "depth_first": _depth_first, "climbing": _climbing}
     return (_watched if replay.watched else tell[replay.style])(replay, number, names)
 

@@ -20,6 +20,7 @@ from aisearch.watching.tracing import WatchedTrace
 MOST_REPLAYED = 2_000_000  # nodes; more than the default memory budget lets a trace hold
 LONGEST_SUM = 14  # characters of f = g + h, if there are decimals
 NEVER = 2**30  # as a step
+LETTERS: dict[Any, str] = {0: "g", math.inf: "h"}  # of the priority, by the weight of h
 
 # What each kind of search holds, and what the colours of its other nodes mean.
 LOOKS = {
@@ -99,11 +100,13 @@ class Replay:
     def note(self, node: TraceNode) -> str:
         """What a map says beside a node."""
         weight = math.inf if self.style == "climbing" else 0 if self.watched else self.trace.weight
-        letter = "depth" if self.trace.by_depth else {0: "g", math.inf: "h"}.get(weight, "f")  # type: ignore[arg-type]
+        letter = "d" if self.trace.by_depth else LETTERS.get(weight, "f")
         return f"{letter}={number_text(self.priority(node))}"
 
     def caption(self, node: TraceNode) -> str:
         """What a tree says under a node."""
+        if self.trace.by_depth:
+            return f"depth={node.f}"
         if self.trace.weight == 1:
             f, g, h = map(number_text, (node.f, node.g, node.h))
             if "." not in f + g + h or len(f + g + h) <= LONGEST_SUM:

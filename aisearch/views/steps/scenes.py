@@ -65,7 +65,7 @@ class Scene:
     def _show_on_map(self, step: int) -> None:
         replay, now = self.replay, self.replay.steps[step]
         layers: dict[str, Any] = {}
-        best = {}  # node of each state
+        best: dict[State, Any] = {}  # node
         for role, places in replay.layers(step).items():
             if is_labelled(replay.problem):
                 nodes = sorted((replay.nodes[n] for n in places), key=replay.priority, reverse=True)

@@ -16,7 +16,7 @@ from aisearch.views.steps.scenes import Scene
 from aisearch.watching.tracing import WatchedTrace
 
 LANE = (WIDTH - 2 * MARGIN - GAP) // 2
-SCENE_HEIGHT, LINE_HEIGHT, LINES = 340, 17, 4
+SCENE_HEIGHT, LINE_HEIGHT, LINES = 365, 17, 4
 
 
 def side_by_side(result: Result, other: Result) -> View:

@@ -98,9 +98,8 @@ class StepThrough(View):
             claim(ax, *size)
             self.parts.append(kind(ax, replay))
         splits = has_scene(replay.problem) and isinstance(replay.problem, GraphPartition)
-        self.canvas.key(
-            replay.keys | (partition_keys(replay.problem) if splits else {}), ["path", "bad"]
-        )
+        groups = partition_keys(replay.problem) if splits else {}
+        self.canvas.key(replay.keys | groups, lines=["path", "bad"])
         # A page with no kernel shows how the search ended: its first step is only a root.
         self.still_at, self._shown = replay.last, -1
         # Someone who is looking at the end of one search wants to see the end of the next.
