@@ -19,12 +19,10 @@ from fractions import Fraction
 from functools import cache, partialmethod
 from typing import Any
 
-import networkx as nx
-
 ATOMS = (type(None), bool, int, float, str)
 CONTAINERS: dict[str, Any] = {each.__name__: each for each in (tuple, list, set, frozenset, deque)}
 NUMBERS: dict[str, Any] = {kind.__name__: kind for kind in (Fraction, Decimal, complex)}
-GRAPHS = {kind.__name__: kind for kind in (nx.Graph, nx.DiGraph)}
+GRAPHS = {("networkx.classes.graph", "Graph"), ("networkx.classes.digraph", "DiGraph")}
 # An answer's object has no say in comparisons or sums, or it could claim to equal anything.
 ANSWERS_OPERATIONS: dict[str, Any] = {
     each.__name__: each
@@ -77,7 +75,7 @@ class End:
             return [kind.__name__, *self._each(value)]
         if isinstance(value, Remote):
             return ["yours", value._number]
-        if id(value) in self.origins and kind not in GRAPHS.values():
+        if id(value) in self.origins and (kind.__module__, kind.__name__) not in GRAPHS:
             return ["original", self.origins[id(value)]]
         if self._is_record(kind):
             return ["record", kind.__module__, kind.__qualname__, self.encode(_fields(value))]
@@ -101,7 +99,7 @@ class End:
             return ["bytes", value.hex()]
         if kind in NUMBERS.values():
             return ["number", kind.__name__, str(value)]
-        if kind in GRAPHS.values():
+        if (kind.__module__, kind.__name__) in GRAPHS:
             parts = list(value.nodes(data=True)), list(value.edges(data=True))
             return ["graph", kind.__name__, *self._each(parts)]
         if isinstance(value, Mapping):
@@ -155,8 +153,8 @@ class End:
                 numeric = kind.startswith(("bool", "int", "uint", "float")) and kind.isalnum()
                 numpy = importlib.import_module("numpy")
                 return numpy.array(self.decode(items), kind if numeric else None)
-            case ["graph", kind, nodes, edges]:
-                graph = GRAPHS[kind]()
+            case ["graph", "Graph" | "DiGraph" as kind, nodes, edges]:
+                graph = getattr(importlib.import_module("networkx"), kind)()
                 graph.update(self.decode(edges), self.decode(nodes))
                 return graph
             case ["number", kind, str(text)] if "e" not in text.lower() or kind != "Fraction":

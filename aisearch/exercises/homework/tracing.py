@@ -16,7 +16,6 @@ from aisearch.exercises.exams import TITLES, exam_problem, unbroken
 from aisearch.exercises.graphs import Digraph
 from aisearch.exercises.judges import by_hand
 from aisearch.search.problem import Problem
-from aisearch.views.draw.figures import figure_png
 from aisearch.views.markup import image
 
 Maker = Callable[[Random], Problem]
@@ -49,6 +48,8 @@ class Tracing:
         by_hand.judge_trace(answer, self.graph, self.search)
 
     def _repr_markdown_(self) -> str:
+        from aisearch.views.draw.figures import figure_png  # slow to import
+
         task = {"ida_star": BOUNDS, "greedy": ORDER}.get(self.search, ORDER + AGAIN)
         origin, goals = self.graph.origin, self.graph.goals
         note = f"the goals are {', '.join(goals)}" * (len(goals) > 1)
