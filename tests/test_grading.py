@@ -323,6 +323,15 @@ def test_a_typo_in_a_judge_stops_the_run_and_names_the_line(tmp_path, capsys, ty
     assert not (tmp_path / "grades.csv").exists()
 
 
+def test_a_typo_that_only_a_wrong_answer_reaches_stops_the_run_too(tmp_path, capsys):
+    hand_in(tmp_path, {"an.ipynb": [DOUBLE], "bo.ipynb": ["double = abs"]})
+    judges = EXERCISES.replace('f"For {number}."', '{"low": "Aim higher."}["lwo"]')
+    (tmp_path / "private" / "homework.py").write_text(judges)
+    assert main([*OPTIONS, "--no-sandbox"]) == 1
+    assert re.search("(?s)homework.py, line 9.*KeyError: 'lwo'", capsys.readouterr().err)
+    assert not (tmp_path / "grades.csv").exists()
+
+
 def test_identical_functions_are_noted_for_the_teacher_alone():
     long = "def double(x):\n" + "".join(f"    x += {n}\n" for n in range(6)) + "    return x"
     lesson = Lesson("hw", [replace(exercises(3)[0], variable="double")], ())
