@@ -4,10 +4,17 @@ AISEARCH_PUBLIC adds a game map and a street map.
 """
 
 import os
+from collections import defaultdict
+from contextlib import redirect_stdout
+from functools import partial
+from inspect import isfunction
+from io import StringIO
 from pathlib import Path
 from statistics import median
 from time import perf_counter
+from unittest.mock import patch
 
+import nbformat
 import numpy as np
 
 from aisearch import (
@@ -16,10 +23,13 @@ from aisearch import (
     SearchLimitError,
     astar,
     examples,
+    ida_star,
     read_scenarios,
     uniform_cost,
     views,
 )
+from aisearch.course.copies import LESSONS
+from aisearch.views.draw.figures import Plot
 
 
 def milliseconds(action, values):
@@ -66,10 +76,35 @@ def weights(name, route):
     report("the same for a typed W, with its search", moves(box, ["1.05", "1.19", "2.2"]))
 
 
+def lessons():
+    """Run the lessons' cells, and time each view that they open, with its searches."""
+    times = defaultdict(list)
+
+    def timed(name, make, *arguments, **options):
+        started = perf_counter()
+        shown = make(*arguments, **options)
+        if isinstance(shown, views.View | views.Picture | Plot):
+            shown._repr_mimebundle_()
+            times[name].append(1000 * (perf_counter() - started))
+        return shown
+
+    makers = {name: getattr(views, name) for name in views.__all__ if name != "figure"}
+    timers = {name: partial(timed, name, make) for name, make in makers.items() if isfunction(make)}
+    with patch.multiple(views, **timers), redirect_stdout(StringIO()):
+        for lesson in LESSONS:
+            names = {"display": lambda *_: None}
+            for cell in nbformat.read(lesson, as_version=4).cells:
+                if cell.cell_type == "code":
+                    exec(cell.source, names)
+    for name, each in sorted(times.items(), key=lambda item: -max(item[1])):
+        report(f"`{name}` in the lessons: opening", each, 500)
+
+
 def main():
     print("| Work | Median | Worst | Target |\n|---|--:|--:|--:|")
     first = views.step_through(astar(examples.grenager(), trace=True))
     first._repr_mimebundle_()  # loads matplotlib and ipywidgets
+    lessons()  # first, since a student has no kernel loaded yet
     steps("Romania", astar(examples.romania(), trace=True), 20)
     towns = sorted(examples.romania().map.names)
     trips = views.explore(lambda goal: astar(examples.romania(goal=goal), trace=True), goal=towns)
@@ -96,6 +131,10 @@ def main():
         weights("Berlin 256 × 256", GridMap.read(berlin).route(longest.start, longest.goal))
         hanoi = GraphMap.read(public / "roads" / "hanoi.graphml")
         weights("Hanoi", hanoi.route(hanoi.names[0], hanoi.names[len(hanoi) // 2]))
+    board = examples.korf100()[0]
+    ida_star(board, board.manhattan, 2)  # loads the kernel
+    slider = opened("WIDA* explorer, Korf's 1", lambda: views.wida_explorer(board)).control("W")
+    report("WIDA* explorer, Korf's 1: a move", moves(slider, dict(slider.options).values()), 50)
 
 
 if __name__ == "__main__":

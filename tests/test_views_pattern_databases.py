@@ -33,7 +33,8 @@ def test_abstract_space_draws_every_board_or_refuses():
         views.draw_abstract_space(SlidingPuzzle("123/456/78_"), [1, 2])
 
 
-def test_picker_bears_out_the_lesson():
+def test_picker_bears_out_the_lesson(monkeypatch):
+    monkeypatch.setattr("aisearch.heuristics.tile_tables.SMALL_STATES", 0)  # 84 tables, compiled
     fifteen = examples.fifteen_puzzle()
     ida_star(fifteen, fifteen.manhattan)  # as in the lesson, this loads the kernel
     view = views.pattern_picker()

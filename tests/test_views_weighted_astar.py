@@ -23,7 +23,7 @@ def explorer():
 
 @pytest.fixture
 def impatient(monkeypatch):
-    monkeypatch.setattr("aisearch.views.lessons.weighted_astar.MOST_EXPANDED", 200)
+    monkeypatch.setattr("aisearch.views.lessons.weighted_astar.MOST_EXPANDED", 500)
 
 
 def at(view, weight):
@@ -149,7 +149,7 @@ def test_searches_that_are_too_long_are_marked(impatient):
 def test_a_stopped_weight_is_searched_longer_on_demand(impatient):
     puzzle = examples.hardest_eight_puzzles()[0]
     view = views.weight_explorer(puzzle)
-    assert "A*: 1,000 expanded, unfinished" in at(view, 1)
+    assert "A*: 2,500 expanded, unfinished" in at(view, 1)
     view.control("Search longer").click()
     assert words(view.html()).count(f"A*: {weighted_astar(puzzle, weight=1).expanded:,} exp") == 2
     assert "The optimum is 31." in at(view, 2) and view.control("Search longer").disabled

@@ -29,7 +29,7 @@ from aisearch.support.progress import progress_bar
 from aisearch.support.successors import checked_successors
 from aisearch.support.validation import whole_number
 from aisearch.support.wording import counted, label, number_text
-from aisearch.views.display import View, controls_row
+from aisearch.views.display import View, collector_paused, controls_row
 from aisearch.views.draw.canvas import WIDTH, Canvas, entitle, tile, wipe, write
 from aisearch.views.draw.figures import Plot, figure
 from aisearch.views.draw.networks import MOST_NODES, NetworkDrawing
@@ -38,7 +38,7 @@ from aisearch.views.draw.routes import has_map, is_labelled, route_drawing, rout
 from aisearch.views.draw.states import Card, draw_cards
 from aisearch.views.lessons import readouts
 from aisearch.views.lessons.readouts import MARKERS, Verdict, line_chart, show_stats, with_legend
-from aisearch.views.lessons.sweep import PATIENCE, collector_paused
+from aisearch.views.lessons.sweep import PATIENCE
 from aisearch.views.markup import Picture, shorten
 from aisearch.views.steps.player import Player
 from aisearch.views.steps.replay import trace_of
@@ -93,7 +93,7 @@ def drag_heuristic(route: Any, h: HeuristicLike = None, consistency: bool = Fals
         canvas.say(f"Expanded, in order: {order or 'nothing'}.")
         readouts.show_verdicts(verdicts, _verdicts(report, result, best.cost, consistency))
 
-    controls = widgets.VBox([*rows, reopen] if consistency else rows, layout={"flex": "none"})
+    controls = widgets.VBox([*rows, reopen] if consistency else rows, layout={"margin": "0 8px"})
     view = View([[controls, canvas]])
     view.watch(show, *sliders.values(), reopen)
     return view

@@ -19,7 +19,7 @@ from aisearch.search.ida_star import ida_star
 from aisearch.search.problem import Node, Problem, State, cheaper
 from aisearch.search.result import Result
 from aisearch.support.wording import counted, number_text
-from aisearch.views.display import View, controls_row
+from aisearch.views.display import View, collector_paused, controls_row
 from aisearch.views.draw.canvas import Canvas, tile, wipe, write
 from aisearch.views.draw.figures import Plot
 from aisearch.views.draw.grids import GridDrawing
@@ -28,7 +28,7 @@ from aisearch.views.draw.rasters import RasterDrawing
 from aisearch.views.draw.routes import has_map, route_drawing, route_keys
 from aisearch.views.lessons import readouts
 from aisearch.views.lessons.readouts import STATS_ROW, cost_text, line_chart, show_stats
-from aisearch.views.lessons.sweep import Sweep, attempt, collector_paused, weight_text
+from aisearch.views.lessons.sweep import Sweep, attempt, weight_text
 from aisearch.views.steps.player import Player
 from aisearch.views.steps.replay import trace_of
 from aisearch.watching.tracing import WatchedTrace
@@ -237,7 +237,7 @@ def plot_iterations(results: Result | Mapping[str, Result]) -> Plot:
     if len(curves) > 1:
         return readouts.with_legend(ax)
     if len(points := curves.popitem()[1]) <= 12:
-        ax.set_xticks([float(bound) for bound, _ in points])
+        ax.set_xticks([float(x) for x, _ in points], [number_text(x) for x, _ in points])
         for point in points:
             ax.annotate(f"{point[1]:,}", point, (0, 8), textcoords="offset points", ha="center")
     return ax.figure

@@ -26,12 +26,12 @@ from aisearch.watching.tracing import WatchedTrace
 class Split(Canvas):
     """The graph in its groups, beside the parts of F."""
 
-    def __init__(self, problem: GraphPartition) -> None:
+    def __init__(self, problem: GraphPartition, complete: bool = True) -> None:
         super().__init__()
         self.problem = problem
         self.drawing = NetworkDrawing(self.panel(560, 400), problem.graph, None)
         self.numbers = self.panel(310, 3 * STATS_ROW)
-        self.key(partition_keys(problem), lines=["bad"])
+        self.key(partition_keys(problem) | ({} if complete else {"plain": "not placed"}), ["bad"])
 
     def show_split(self, state: Groups, *tallies: dict[str, Any]) -> None:
         problem = self.problem
@@ -80,7 +80,8 @@ def replay_partition(result: Result) -> View:
     if isinstance(result.trace, WatchedTrace):
         raise ValueError("Your own search's bounds cannot be seen. Replay it with step_through.")
     problem, steps, replay = result.problem, result.trace.steps, Replay(result.trace)
-    canvas, climbing = Split(problem), result.trace.style == "climbing"
+    climbing = result.trace.style == "climbing"
+    canvas = Split(problem, complete=climbing)
     player = Player(len(steps) - climbing)  # branch and bound has one more frame, to conclude
 
     def show() -> None:

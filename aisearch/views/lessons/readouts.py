@@ -6,7 +6,7 @@ from itertools import cycle
 from typing import Any
 
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator, NullLocator
+from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
 
 from aisearch.search.problem import cheaper
 from aisearch.support.wording import number_text
@@ -16,6 +16,7 @@ from aisearch.views.draw.figures import Plot, figure
 Verdict = tuple[bool, str, str]  # whether it holds, the claim, and why
 STATS_ROW, TABLE_ROW, TEXT_ROW = 52, 22, 18
 MARKERS = "os^Dv<"  # so that no curve is told by its colour alone
+DIGITS = {12: (1, 2, 3, 5), 100: (1, 2, 5), 500: (1, 3), math.inf: (1,)}
 
 
 def show_stats(ax: Axes, *rows: Mapping[str, Any]) -> None:
@@ -80,9 +81,11 @@ def line_chart(curves: Mapping[str, Any], xlabel: str, ylabel: str, log: bool = 
     return ax
 
 
-def plain_ticks(axis: Any, digits: Sequence[int] = (1,)) -> None:
-    """Label a log scale as 100 and 1,000, at the numbers that begin with these digits."""
-    axis.get_major_locator().set_params(subs=digits)
+def plain_ticks(axis: Any) -> None:
+    """Label a log scale as 100 and 1,000, and between them as far as its span leaves room."""
+    low, high = axis.get_view_interval()
+    digits = next(digits for span, digits in DIGITS.items() if high / low < span)
+    axis.set_major_locator(LogLocator(subs=digits))
     axis.set_major_formatter("{x:,.12g}")
     axis.set_minor_locator(NullLocator())
 

@@ -1,8 +1,6 @@
 """One search under each weight W, and the controls that choose among them: for lessons 5 and 6."""
 
-import gc
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import ipywidgets as widgets
@@ -14,18 +12,6 @@ from aisearch.support.wording import brief, counted
 from aisearch.views.display import View
 
 PATIENCE = 0.3  # seconds before a view that is opening shows its progress
-
-
-@contextmanager
-def collector_paused() -> Iterator[None]:
-    """A search's passing nodes set off full collections, which take as long as the search."""
-    running = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if running:
-            gc.enable()
 
 
 class Sweep:

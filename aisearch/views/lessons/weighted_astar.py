@@ -15,33 +15,31 @@ from aisearch.search.problem import cheaper
 from aisearch.search.result import Result
 from aisearch.support.progress import progress_bar
 from aisearch.support.validation import non_negative, require_problem
-from aisearch.views.display import View
+from aisearch.views.display import View, collector_paused
 from aisearch.views.draw import routes
 from aisearch.views.draw.canvas import Canvas, claim, entitle, marker_style, wipe, write
 from aisearch.views.draw.figures import Plot, figure
 from aisearch.views.draw.palette import INK, LINE, MUTED, SERIES
 from aisearch.views.lessons import readouts
 from aisearch.views.lessons.readouts import STATS_ROW, cost_text, loss, plain_ticks, saving
-from aisearch.views.lessons.sweep import PATIENCE, Sweep, attempt, collector_paused, weight_text
+from aisearch.views.lessons.sweep import PATIENCE, Sweep, attempt, weight_text
 from aisearch.watching.tracing import watch
 
 WEIGHTS = (0, 0.5, 1, 1.1, 1.15, 1.2, 1.3, 1.4, 1.5, 1.75, 2, 2.5, 3, 4, 5, 10)
 NAMES = {0: "uniform cost", 1: "A*", math.inf: "greedy"}
 MOST_EXPANDED = 10_000  # in a W's first try, besides one for each state of a map
-TICKS = {5: (1, 2, 3, 4, 6, 8), 30: (1, 2, 5), 150: (1, 3), math.inf: (1,)}  # by the span of x
 PANEL, PANEL_HEIGHT, CURVE, CURVE_HEIGHT = 444, 300, 340, 196
 # A projector has room for one map beside the curve. A*'s makes way, since it never changes.
 LAYOUT = """<style>
 .aisearch-weights { display: grid; grid-template-columns: auto auto; place-items: start;
-  width: fit-content; background: white; border-radius: 6px; outline: 1px solid silver }
-.aisearch-weights > svg { outline: none !important }
-.aisearch-weights > :last-child { grid-column: 1 / -1; margin-top: -8px }
+  width: fit-content; background: white; border-radius: 6px; box-shadow: inset 0 0 0 1px silver }
+.aisearch-weights > :last-child { grid-column: 1 / -1; margin-top: -12px }
 @media (max-width: 600px) { .aisearch-weights { grid-template-columns: auto } }
 @media (max-height: 560px) {
 .jp-OutputArea-child:has(.aisearch-weights) > .jp-OutputPrompt { display: none }
 .aisearch-weights { grid-template-columns: 460fr 356fr }
 .aisearch-weights > :nth-child(1) { display: none }
-.aisearch-weights > :nth-child(2) { grid-row: span 2; max-height: 294px }
+.aisearch-weights > :nth-child(2) { grid-row: span 2; max-height: 301px }
 .aisearch-weights text:not([style*="20px"]) { font-size: 13px !important } }
 </style>"""
 
@@ -89,7 +87,7 @@ class TradeOff(Canvas):
         weights = [w for w in WEIGHTS if w >= 1] if own else [*WEIGHTS, math.inf]
         self.sweep = Sweep(partial(self._search, own), [first, *weights])
         self.ours = Sweep(partial(self._search, None), [1, self.exact]) if own else self.sweep
-        for weight in self.ours.stopped.keys() & {first, 1, self.exact}:
+        for weight in self.ours.stopped.keys() & {1, self.exact}:  # all else is measured by these
             self.ours.run(weight, 5)
         self.maps = self._add_map(), self._add_map()
         self.row()
@@ -182,7 +180,7 @@ class TradeOff(Canvas):
         wipe(ax)
         ax.set(xscale="log", xlim=(xs.min() / 1.3 / span**0.2, xs.max() * 1.3))
         ax.set(ylabel="extra cost, %" if self.optimum else "cost", ylim=(-top / 5, 1.25 * top))
-        plain_ticks(ax.xaxis, next(digits for most, digits in TICKS.items() if span < most))
+        plain_ticks(ax.xaxis)
         ax.plot(xs, ys, "o-", color=SERIES[0], linewidth=2.5, markersize=5)
         # Each name has a corner of its own, since the points may coincide.
         for weight, ha, rise in (0, "right", -0.11), (1, "left", 0.11), (math.inf, "right", 0.14):
@@ -218,11 +216,11 @@ def plot_weights(
     fig, (work, cost) = figure(9, 3.4, columns=2)
     work.set(yscale="log", xlabel="W", ylabel="states expanded ÷ A*'s (log scale)")
     cost.set(xlabel="W", ylabel="cost ÷ A*'s")
-    plain_ticks(work.yaxis, (1, 2, 5))
     for ax, ys, role in zip(fig.axes, np.array(rows, float).T, ("expanded", "path"), strict=True):
         ax.plot(xs, ys, color=LINE[role], alpha=0.25, linewidth=1)[0].set_label("one problem")
         ax.plot(xs, np.median(ys, axis=1), "o-", color=LINE[role], linewidth=3, label="median")
     work.axhline(1, color=MUTED, linestyle=":", label="A*")
+    plain_ticks(work.yaxis)
     if all(as_heuristic(None, problem).admissible for problem in problems):
         cost.plot(xs, np.maximum(xs, 1), "--", color=LINE["bad"], label="guaranteed bound")
         cost.set_ylabel("cost ÷ optimum")
