@@ -78,13 +78,13 @@ class Canvas(Plot):
         self._key_columns = 0
         self.empty()
 
-    def empty(self) -> None:
+    def empty(self, but: Axes | None = None) -> None:
         """Remove the panels."""
-        for ax in self.axes:
+        for ax in {*self.axes} - {but}:
             self.delaxes(ax)
-        self.slots: dict[Axes, Slot] = {}
+        self.slots: dict[Axes, Slot] = {ax: self.slots[ax] for ax in self.axes}
         self._outlines: dict[Axes, Bbox] = {}  # with the titles and labels
-        self._rows: list[list[list[Axes]]] = [[]]  # of columns
+        self._rows = [[[ax] for ax in self.axes]]  # of columns
 
     def panel(self, width: float, height: float, title: str = "", under: Any = None) -> Axes:
         """Blank axes in pixels, from the top left corner. A drawing takes what it needs of it."""

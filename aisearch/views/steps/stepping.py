@@ -10,7 +10,7 @@ from aisearch.domains.partition import GraphPartition
 from aisearch.search.result import Result, SearchLimitError
 from aisearch.support.wording import brief
 from aisearch.views.display import View, controls_row
-from aisearch.views.draw.canvas import GAP, MARGIN, TITLE, WIDTH, Canvas, claim, room
+from aisearch.views.draw.canvas import GAP, MARGIN, TITLE, WIDTH, Canvas, room
 from aisearch.views.draw.routes import is_labelled, partition_keys
 from aisearch.views.steps.narration import narrate
 from aisearch.views.steps.player import Player
@@ -22,7 +22,6 @@ ACROSS = WIDTH - 2 * MARGIN - GAP  # for two columns
 TALL = 508  # what the controls, the sentence and the legend leave of a laptop's screen
 TABLE_WIDTH, TABLE_HEIGHT = 300, 210
 MAP_WIDTH, MAP_HEIGHT, CROWD = 455, 350, 15  # beside a tree, in which so many towns have room
-SHORT_TREE = 325  # which leaves six rows for the table
 
 
 def step_through(result: Any, tree: bool = True) -> View:
@@ -91,12 +90,7 @@ class StepThrough(View):
         except SearchLimitError as stop:
             result = stop.result
         self.replay = replay = Replay(trace_of(result))
-        if not (self.scene and self.scene.follow(replay)):
-            self.scene = self._lay_out()
-        self.parts: list[Any] = [self.scene]
-        for kind, (ax, size) in self.panels.items():
-            claim(ax, *size)
-            self.parts.append(kind(ax, replay))
+        self.parts = self._lay_out()
         splits = has_scene(replay.problem) and isinstance(replay.problem, GraphPartition)
         groups = partition_keys(replay.problem) if splits else {}
         self.canvas.key(replay.keys | groups, lines=["path", "bad"])
@@ -107,31 +101,36 @@ class StepThrough(View):
         self.player.reset(replay.last, replay.last if at_end else self.player.value)
         self._show()
 
-    def _lay_out(self) -> Scene:
-        """Draw the scene, and give the tree and the table each a panel and its largest size."""
-        canvas, replay, problem = self.canvas, self.replay, self.replay.problem
-        canvas.empty()
-        if not (has_scene(problem) and self.shows_tree):
-            scene = Scene(canvas.panel(ACROSS - TABLE_WIDTH, TALL - TITLE), replay, self.shows_tree)
-            self.panels: Any = {HeldTable: (canvas.panel(1, 1), (TABLE_WIDTH, TABLE_HEIGHT))}
-            return scene
-        ax = canvas.panel(MAP_WIDTH, MAP_HEIGHT)
-        beside = canvas.panel(ACROSS - MAP_WIDTH, TALL - TITLE)
-        short = False  # Is the tree so short that the table can go under it, not under the map?
-        if is_labelled(problem) and len(problem.map) > CROWD:  # the map gets what the tree leaves
-            width, height = TreeDrawing(beside, replay).size
-            short = height <= SHORT_TREE
-            spare = ACROSS - max(width, TABLE_WIDTH * short)
-            claim(ax, MAP_WIDTH if self.choices else spare, TALL if short else MAP_HEIGHT)
-        scene = Scene(ax, replay)
-        width = max(ACROSS - max(room(ax)[0], TABLE_WIDTH), 240)
-        rest = TALL - (SHORT_TREE + TITLE if short else room(ax)[1]) - TITLE - GAP / 2
-        table = canvas.panel(1, 1, under=beside if short else ax)
-        self.panels = {
-            TreeDrawing: (beside, (width, SHORT_TREE if short else TALL - TITLE)),
-            HeldTable: (table, (TABLE_WIDTH, min(max(rest, 100), TABLE_HEIGHT))),
-        }
-        return scene
+    def _lay_out(self) -> list[Any]:
+        """The table goes under the map or the tree, or else beside the one picture."""
+        canvas, replay, scene = self.canvas, self.replay, self.scene
+        both = has_scene(replay.problem) and self.shows_tree
+        if scene and scene.follow(replay):
+            canvas.empty(but=scene.ax)
+        else:
+            canvas.empty()
+            size = self._map_size() if both else (ACROSS - TABLE_WIDTH, TALL - TITLE)
+            scene = self.scene = Scene(canvas.panel(*size), replay, self.shows_tree)
+        if not both:
+            return [scene, HeldTable(canvas.panel(TABLE_WIDTH, TABLE_HEIGHT), replay)]
+        width, height = room(scene.ax)
+        beside = max(ACROSS - max(width, TABLE_WIDTH), 240)
+        tree = TreeDrawing(canvas.panel(beside, TALL - TITLE), replay)
+        over = scene.ax
+        if _is_crowded(replay) and tree.size[1] + TITLE < height:
+            over, height = tree.ax, tree.size[1] + TITLE
+        rest = min(max(TALL - height - TITLE - GAP / 2, 100), TABLE_HEIGHT)
+        return [scene, tree, HeldTable(canvas.panel(TABLE_WIDTH, rest, under=over), replay)]
+
+    def _map_size(self) -> tuple[float, float]:
+        """A crowded map takes what the tree leaves, unless other searches are to share it."""
+        if self.choices or not _is_crowded(self.replay):
+            return MAP_WIDTH, MAP_HEIGHT
+        trial = Canvas().panel(ACROSS - MAP_WIDTH, TALL - TITLE)
+        width, height = TreeDrawing(trial, self.replay).size
+        if height + TITLE > MAP_HEIGHT:
+            return ACROSS - width, MAP_HEIGHT
+        return ACROSS - max(width, TABLE_WIDTH), TALL
 
     def _show(self) -> None:
         if self._shown != (step := min(self.player.value, self.replay.last)):
@@ -139,3 +138,7 @@ class StepThrough(View):
                 part.show(step)
             self.sentence, self._shown = narrate(self.replay, step), step
             self.canvas.say(self.sentence, lines=2)
+
+
+def _is_crowded(replay: Replay) -> bool:
+    return is_labelled(replay.problem) and len(replay.problem.map) > CROWD
