@@ -106,6 +106,16 @@ def test_romania_is_drawn_with_its_costs_and_estimates():
     assert sorted(texts(drawing)) == sorted([*expected, "start", "goal"])
 
 
+@pytest.mark.parametrize("size", [(444, 300), (455, 350), (540, 380)])
+def test_no_words_of_romania_touch_in_the_rooms_that_views_give_it(size):
+    route = examples.romania()
+    drawing = NetworkDrawing.of(Canvas().panel(*size), route)
+    drawing.show(notes=dict.fromkeys(route.map.names, "f=418"))
+    boxes = [text.get_window_extent().padded(0, -2) for text in drawing.ax.texts]
+    assert not any(a.overlaps(b) for a, b in itertools.combinations(boxes, 2))
+    assert drawing.ax.bbox.height <= size[1]
+
+
 def test_a_result_is_drawn_with_its_path_and_its_work():
     (drawing,) = drawings(views.draw(uniform_cost(examples.romania(), trace=True)).html)
     assert len(painted(drawing, fill=FILL["expanded"])) == 12 + KEY

@@ -137,9 +137,11 @@ def bends(xy: np.ndarray, roads: np.ndarray, opposed: list[bool], clearance: flo
     return chosen
 
 
-def around(centres: np.ndarray, sizes: np.ndarray, radii: np.ndarray) -> np.ndarray:
-    """The places that each node's label might have, the best first."""
-    angles = np.radians([90, 270, 0, 180, 45, 135, 315, 225, 20, 160, 340, 200, 70, 110, 290, 250])
+def around(centres: np.ndarray, sizes: np.ndarray, radii: np.ndarray, low: bool) -> np.ndarray:
+    """The places that each node's label might have, best first. In a `low` room that is beside."""
+    sides = [0, 180, 20, 160, 340, 200]
+    upright = [90, 270, 0, 180, 45, 135, 315, 225, 20, 160, 340, 200, 70, 110, 290, 250]
+    angles = np.radians([*dict.fromkeys(sides * low + upright)])
     directions = np.column_stack([np.cos(angles), -np.sin(angles)])
     outwards = np.clip(directions * 1.5, -1, 1) * sizes[:, None] / 2
     return centres[:, None] + directions * radii[:, None] + outwards

@@ -66,6 +66,7 @@ class NetworkDrawing:
         # In too small a room it overflows, for labels on top of each other are of no use.
         limit, least = np.array(room(ax)), 78 * len(graph) ** 0.5 * np.array([1, 0.66])
         span = np.clip(limit - 50, least, (side, 0.66 * side))
+        self._low = bool(limit[1] < 0.72 * min(limit[0], side))
         for _ in range(4):  # the labels decide how much is left for the nodes
             # Names need their room: what a narrow map lacks in width, it gains in height.
             stretch = 1 if self._inside else min(side / span[0], MOST_STRETCH)
@@ -134,7 +135,7 @@ class NetworkDrawing:
         ]
         along = arcs(xy, ends, self._bends, np.array([0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74]))
         radii = self.radius + np.array([[7 if node in ringed else 4] for node in self.graph])
-        options = [*around(xy, self._sizes, radii + 1), *along]
+        options = [*around(xy, self._sizes, radii + 1, self._low), *along]
         sizes = np.array([*self._sizes, *toll_sizes])
         labels, tolls = np.split(place_labels(options, sizes, xy, radii, roads), [len(xy)])
         ring, halves = self.radius + 6, self._sizes / 2
