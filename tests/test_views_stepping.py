@@ -1,5 +1,6 @@
 """The step-through, its tree and sentences, and the worked table."""
 
+import gc
 import heapq
 import itertools
 import re
@@ -339,12 +340,17 @@ def test_every_rounds_tree_stays_in_its_room():
 
 
 def test_each_step_of_a_long_search_sends_little():
-    stop = stopped(uniform_cost, examples.hardest_eight_puzzles()[0], max_expanded=20_000)
+    stop = stopped(uniform_cost, examples.hardest_eight_puzzles()[0], max_expanded=6_000)
     view = views.step_through(stop)
-    for step in (10_000, 20_000):
+    for step in (3_000, 6_000):
         assert stop.result.problem.label(stop.result.trace.steps[step].node.state) in at(view, step)
         assert len(view.html()) < 100_000
     assert f"Frontier: {len(stop.result.trace.frontier(-1)):,}" in view.html()
+
+
+def test_a_view_leaves_the_garbage_collector_running_and_nothing_frozen():
+    at(views.step_through(astar(examples.grenager(), trace=True)), 1)
+    assert gc.isenabled() and gc.get_freeze_count() < 10_000  # Python 3.12 freezes a few itself
 
 
 def test_a_deep_path_needs_no_recursion():

@@ -37,7 +37,7 @@ STAND_IN = """<style>
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """For work that makes traces. They have no cycles, yet each full collection reads them all."""
+    """For work on traces. They have no cycles, yet each full collection reads them all."""
     running = gc.isenabled()
     gc.disable()
     try:

@@ -5,7 +5,7 @@ import ipywidgets as widgets
 from aisearch.domains.partition import GraphPartition
 from aisearch.search.result import Result, SearchLimitError
 from aisearch.support.wording import brief, counted, number_text
-from aisearch.views.display import View, controls_row
+from aisearch.views.display import View, collector_paused, controls_row
 from aisearch.views.draw.canvas import GAP, MARGIN, WIDTH, Canvas, wipe, wrap, write
 from aisearch.views.draw.routes import partition_keys
 from aisearch.views.steps.narration import narrate
@@ -36,6 +36,7 @@ def side_by_side(result: Result, other: Result) -> View:
 
 
 class SideBySide(View):
+    @collector_paused()
     def __init__(self, result: Result, other: Result) -> None:
         parting, canvas = first_parting(result, other), Canvas(wraps=False)
         self.lanes = [_Side(canvas, each) for each in (result, other)]

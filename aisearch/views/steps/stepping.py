@@ -9,7 +9,7 @@ import ipywidgets as widgets
 from aisearch.domains.partition import GraphPartition
 from aisearch.search.result import Result, SearchLimitError
 from aisearch.support.wording import brief
-from aisearch.views.display import View, controls_row
+from aisearch.views.display import View, collector_paused, controls_row
 from aisearch.views.draw.canvas import GAP, MARGIN, TITLE, WIDTH, Canvas, room
 from aisearch.views.draw.routes import is_labelled, partition_keys
 from aisearch.views.steps.narration import narrate
@@ -69,6 +69,7 @@ def explore(search: Callable[..., Result], tree: bool = True, **controls: Any) -
 class StepThrough(View):
     """A sentence, the map, the frontier and the tree, for the step that the player is at."""
 
+    @collector_paused()
     def __init__(self, search: Callable[..., Any], choices: dict[str, Any], tree: bool) -> None:
         self.search, self.choices, self.shows_tree = search, choices, tree
         self.canvas, self.player = Canvas(wraps=False), Player(0)
