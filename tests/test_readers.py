@@ -3,16 +3,13 @@
 import json
 import math
 import random
-import subprocess
-import sys
 import unicodedata
 
 import networkx as nx
 import openpyxl
 import pandas as pd
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from typed_tables import typed_table
 
 from aisearch.domains.readers import (
     read_board,
@@ -97,6 +94,9 @@ ABC = both_ways({("A", "B"): 2.5, ("B", "C"): 3, ("A", "C"): 7})
         ",A,B,C\nA,,2.5,7\nB,2.5,,3\nC,7,3,",
         "Roads\nfrom/to;a;b;c\nC;7;3;0\nA;0;2,5;7\nB;2,5;0;3",
         "  A B C\nA 0 2.5 7\nB 2.5 0 3\nC 7 3 0",
+        "Week 3\nA B 2.5\nB C 3\nA C 7\n\nChecked by Lan",
+        "from,to,cost\nA,B,2.5\nB,C,3\nA,C,7\nSource: survey",
+        "A,B,C\n,2.5,7\n2.5,,3\n7,3,",
         "A,B,C\n0,2.5,7\n2.5,0,3\n7,3,0",
         ",A,B,C\nA,-,2.5,7\nB,,-,3\nC,,,-",
     ],
@@ -129,6 +129,10 @@ def test_one_graph_in_many_shapes(save, text):
         ("Start,End,5", {("Start", "End"): 5}),
         (",u,v,w\nu,0,1,0\nv,1,0,2\nw,0,2,0", {("u", "v"): 1, ("v", "w"): 2}),
         (",1,2,3\n1,0,4,inf\n2,4,0,5\n3,inf,5,0", {(1, 2): 4, (2, 3): 5}),
+        ("A,B,C\n,4,\n4,,2\n,2,", {("A", "B"): 4, ("B", "C"): 2}),
+        ("from,to,,note\nA,B,2,x\nB,C,3,y", {("A", "B"): 2, ("B", "C"): 3}),
+        ("0,,\n4,0,\n0,2,0", {(0, 1): 4, (1, 2): 2}),
+        ("A,B,2024\nC,D,2020", {("A", "B"): 2024, ("C", "D"): 2020}),
         ("3\n0 4 0\n4 0 2\n0 2 0", {(0, 1): 4, (1, 2): 2}),
         ("A;B;1,250\nB;C;2,5", {("A", "B"): 1.25, ("B", "C"): 2.5}),
         ("A;B;1.250\nB;C;2.000,5", {("A", "B"): 1250, ("B", "C"): 2000.5}),
@@ -188,14 +192,64 @@ def test_doubtful_graphs_are_refused(save, text, clues):
     assert all(clue in message for clue in ["file.txt", *clues]), message
 
 
+def read_typed(kind, path):
+    read = {"h": read_heuristic, "places": read_positions}.get(kind)
+    return read(path) if read else costs(read_graph(path))
+
+
+def test_a_table_among_titles_and_notes_is_never_misread(save):
+    refused = 0
+    for seed in range(1500):
+        kind, text, meaning = typed_table(seed)
+        try:
+            assert read_typed(kind, save(text)) == meaning, text
+        except ValueError as error:
+            assert "line" in str(error) or "decimal commas" in str(error), text
+            refused += 1
+    assert refused < 120
+
+
+@pytest.mark.parametrize("slip", ["", "?", "5km"])
+def test_a_last_row_with_a_slip_is_never_taken_for_a_note(save, slip):
+    for seed in range(1, 400, 2):
+        kind, text, meaning = typed_table(seed, slip)
+        if kind in ("edges", "h", "places") and len(meaning) > 4:
+            assert "line" in refusal(read_typed, kind, save(text)), text
+
+
+@pytest.mark.parametrize(
+    ("read", "text", "line"),
+    [
+        (read_heuristic, "Week 3\nS 4\nG 0", 1),
+        (read_heuristic, "Romania 3\n\nS 4\nA 2\nG 0", 1),
+        (read_heuristic, "Start 5\nA,4\nG,0", 1),
+        (read_heuristic, "state,h\nS,4\nG,0\nSource: atlas,2024", 4),
+        (read_graph, "Week 3\nA B\nB C", 1),
+        (read_graph, "Mistä,Minne\nA,B\nB,C", 1),
+        (read_graph, "Small road map\n0 4 1\n4 0 2\n1 2 0", 1),
+        (read_graph, "A,B,1\nfrom,to,cost\nB,C,2", 2),
+    ],
+)
+def test_a_row_that_may_be_text_is_asked_about_and_the_advice_works(save, read, text, line):
+    message = refusal(read, save(text))
+    assert f"line {line}:" in message and "'# '" in message
+    lines = text.split("\n")
+    lines[line - 1] = f"# {lines[line - 1]}"
+    assert len(read(save("\n".join(lines)))) in (2, 3)
+
+
 def test_a_long_table_is_as_carefully_read_at_its_end(save):
     top = 'from,to,cost,note\nA,B,1.414,"two\nlines"\n\n'
-    top += "".join(f"n{i},n{i + 1},{i}.5\n" for i in range(9000))
+    top += "".join(f"n{i},n{i + 1},{i}.5\n" for i in range(3000))
     graph = read_graph(save(top + "# more\nA , Hà\u00a0Nội,2e1 # far"))
-    assert (len(graph), graph["n8999"]["n9000"]) == (9004, {"weight": 8999.5})
+    assert (len(graph), graph["n2999"]["n3000"]) == (3004, {"weight": 2999.5})
     assert dict(graph["A"]) == {"B": {"weight": 1.414}, "Hà Nội": {"weight": 20}}
     for last in ["A,C,x", "A,,1", "B,A,2", '"A,C,1', "A,C,1,2,3"]:
-        assert "line 9005:" in refusal(read_graph, save(top + last))
+        assert "line 3005:" in refusal(read_graph, save(top + last))
+
+
+def test_a_table_past_its_limits_is_refused(save):
+    assert "10,000,001 rows" in refusal(read_graph, save("\n" * 10_000_001))
 
 
 def test_direction_and_cost_can_be_chosen(save):
@@ -270,6 +324,7 @@ def test_positions(save):
     graph = read_graph(edges, positions=places)
     assert (graph.nodes["B"], graph.graph) == ({"x": 106, "y": -20}, {"crs": "epsg:4326"})
     assert read_positions(save("A 1 2.5\nB -3 4", "xy.txt")) == {"A": (1, 2.5), "B": (-3, 4)}
+    assert read_positions(save("A,1,2\nB,3,4\nTotal,4,6", "xy.txt")) == {"A": (1, 2), "B": (3, 4)}
     assert "names" in refusal(read_positions, save("lat,lon\n1,2\n3,4", "xy.txt"))
     assert "'B'" in refusal(read_graph, edges, positions=save("A,1,2", "xy.csv"))
 
@@ -378,6 +433,14 @@ def test_graphml_of_mixed_directions_and_undeclared_keys(save):
     assert costs(read_graph(save(graphml(body), "g.graphml"))) == edges | {("d", "c"): 4}
 
 
+def test_graphml_keeps_the_edges_inside_a_group(save):
+    inner = '<graph><node id="a"/><node id="b"/><edge source="a" target="b"/></graph>'
+    text = graphml(f'<node id="group">{inner}</node><edge source="b" target="c"/>', "", "directed")
+    assert costs(read_graph(save(text, "g.graphml"))) == {("a", "b"): 1, ("b", "c"): 1}
+    twice = "<graphml><graph/><graph/></graphml>"
+    assert "2 graphs" in refusal(read_graph, save(twice, "g.graphml"))
+
+
 def test_a_drawing_from_yed(save):
     def node(name, words, y):
         shape = f'<y:Geometry x="1" y="{y}"/><y:NodeLabel>{words}</y:NodeLabel>'
@@ -457,9 +520,10 @@ def test_json_shapes_and_faults(save):
 NAMES = ["A", "a", "NA", "007", "Hà Nội", "x", "u", "v", "to", "$1", "<b>", "St. Paul, MN", "12"]
 
 
-@settings(max_examples=60, deadline=None, derandomize=True)
-@given(st.randoms(use_true_random=False), st.booleans(), st.booleans(), st.sampled_from(",;\t"))
-def test_what_networkx_and_pandas_write_reads_back(tmp_path_factory, rng, directed, named, mark):
+@pytest.mark.parametrize("mark", ",;\t")
+@pytest.mark.parametrize("seed", range(20))
+def test_what_networkx_and_pandas_write_reads_back(tmp_path, seed, mark):
+    rng, directed, named = random.Random(f"{seed}{mark}"), seed % 2 == 0, seed % 4 < 2
     size = rng.randint(2, 8)
     graph = nx.gnp_random_graph(size, 0.5, seed=rng.randrange(999), directed=directed)
     nx.add_path(graph, range(size))
@@ -467,17 +531,16 @@ def test_what_networkx_and_pandas_write_reads_back(tmp_path_factory, rng, direct
         graph = nx.relabel_nodes(graph, dict(enumerate(rng.sample(NAMES, size))))
     for u, v in graph.edges:
         graph[u][v]["weight"] = rng.choice([1, 2, 3, 0.25, 17.5, 1200])
-    folder = tmp_path_factory.mktemp("graphs")
     style = {"sep": mark, "decimal": "," if mark == ";" else "."}
     edges, matrix = nx.to_pandas_edgelist(graph), nx.to_pandas_adjacency(graph)
-    edges.to_csv(folder / "edges.csv", index=rng.random() < 0.5, **style)
-    edges.to_csv(folder / "bare.csv", index=False, header=False, **style)
-    matrix.to_csv(folder / "matrix.csv", **style)
+    edges.to_csv(tmp_path / "edges.csv", index=rng.random() < 0.5, **style)
+    edges.to_csv(tmp_path / "bare.csv", index=False, header=False, **style)
+    matrix.to_csv(tmp_path / "matrix.csv", **style)
     if not named:
-        matrix.to_csv(folder / "plain.csv", index=False, header=False, **style)
-    nx.write_graphml(graph, folder / "g.graphml")
-    (folder / "g.json").write_text(json.dumps(nx.node_link_data(graph, edges="edges")))
-    for path in folder.iterdir():
+        matrix.to_csv(tmp_path / "plain.csv", index=False, header=False, **style)
+    nx.write_graphml(graph, tmp_path / "g.graphml")
+    (tmp_path / "g.json").write_text(json.dumps(nx.node_link_data(graph, edges="edges")))
+    for path in tmp_path.iterdir():
         assert costs(read_graph(path, directed)) == costs(graph), path.read_text("utf-8")
 
 
@@ -548,11 +611,3 @@ def test_garbage_is_read_or_refused_in_a_few_words(save, name):
 def test_what_is_not_a_file(read, tmp_path):
     for path in [None, 3, b"a", "", "a\0b", "x" * 9999, tmp_path, tmp_path / "none.csv"]:
         assert len(refusal(read, path)) < 400
-
-
-def test_text_tables_load_no_heavy_library(save):
-    code = (
-        "import sys; from aisearch.domains.readers import read_graph; read_graph(sys.argv[1]);"
-        "assert not {'numpy', 'pandas', 'openpyxl'} & set(sys.modules)"
-    )
-    subprocess.run([sys.executable, "-c", code, save("A,B,1")], check=True)

@@ -2,19 +2,21 @@
 
 import json
 import re
-import warnings
 from collections.abc import Callable, Hashable, Iterable
 from contextlib import redirect_stdout
-from io import BytesIO, StringIO
+from copy import copy
+from io import StringIO
 from pathlib import Path
 from typing import Any
+from xml.etree import ElementTree
 
 import networkx as nx
 
 from aisearch.domains.positions import node_places
-from aisearch.domains.readers.files import FileError, check_size
-from aisearch.domains.readers.network import Network, network_of
-from aisearch.domains.readers.tables import COST_WORDS, ROW_NUMBERS
+from aisearch.domains.readers.files import FileError, check_size, parsing
+from aisearch.domains.readers.graph_tables import COST_WORDS
+from aisearch.domains.readers.network import Network
+from aisearch.domains.readers.tables import ROW_NUMBERS
 from aisearch.domains.readers.values import Numbers, is_number, keyword, node_names, tidy
 from aisearch.support.wording import brief
 
@@ -25,44 +27,34 @@ SERIAL_ID = re.compile(r"(n\d+::)*n\d+")  # igraph and yEd keep the real name in
 Parsed = tuple[nx.MultiGraph, Iterable[Hashable]]  # a graph, and the names for its nodes
 
 
-class _GraphMLReader(nx.GraphMLReader):
-    """networkx's, which by itself refuses edges of both kinds, and keys that are not declared."""
-
-    def __init__(self, text: bytes, directed: bool) -> None:
-        super().__init__(force_multigraph=True)
-        stated = re.search(rb"""edgedefault\s*=\s*["'](\w*)""", text)
-        self.one_way = stated[1] == b"directed" if stated else directed
-        any_one_way = self.one_way or re.search(rb"""\sdirected\s*=\s*["']true""", text)
-        self.direction = b"directed" if any_one_way else b"undirected"
-
-    def add_edge(self, graph: Any, edge: Any, keys: Any) -> None:
-        one_way = edge.attrib.pop("directed", str(self.one_way)).lower() == "true"
-        edge.attrib.pop("id", None)  # an edge would replace another of its id
-        super().add_edge(graph, edge, keys)
-        if graph.is_directed() and not one_way:
-            edge.attrib |= {"source": edge.get("target"), "target": edge.get("source")}
-            super().add_edge(graph, edge, keys)
-
-    def decode_data_elements(self, keys: Any, element: Any) -> Any:
-        for data in element.iterfind(f"{{{self.NS_GRAPHML}}}data"):
-            keys.setdefault(data.get("key"), {"name": data.get("key"), "type": str})
-        return super().decode_data_elements(keys, element)
-
-
 def _graphml(file: Path, directed: bool) -> Parsed:
-    text = file.read_bytes()
-    if re.search(rb"</graph>\s*<graph\b", text):
-        raise FileError("there are several graphs here. Keep one in each file.")
-    reader = _GraphMLReader(text, directed)
-    text = re.sub(rb"""\sedgedefault\s*=\s*["']\w*["']""", b"", text)
-    text = re.sub(rb"<graph\b", b'<graph edgedefault="%s"' % reader.direction, text)
-    text = text.replace(b"<graphml>", b'<graphml xmlns="%s">' % reader.NS_GRAPHML.encode())
-    (graph,) = reader(BytesIO(text))
-    labels = {
-        tidy(str(data.get("name", data.get("label")) or "")): 0 for data in graph.nodes.values()
-    }
+    """networkx wants one flat graph, with its namespace, keys and one direction declared."""
+    reader, root = nx.GraphMLReader(force_multigraph=True), ElementTree.parse(file).getroot()
+    for element in root.iter():
+        element.tag = re.sub(r"^(?!\{)", f"{{{reader.NS_GRAPHML}}}", element.tag)
+    if len(graphs := root.findall("{*}graph")) != 1:
+        raise FileError(f"there are {len(graphs)} graphs here. Keep one in each file.")
+    top, nodes, edges = graphs[0], root.findall(".//{*}node"), root.findall(".//{*}edge")
+    directed = top.get("edgedefault", "directed" * directed) == "directed"
+    one_way = [edge.get("directed", str(directed)).lower() in ("true", "1") for edge in edges]
+    top.set("edgedefault", "directed" * (directed or any(one_way)))
+    top[:] = top.findall("{*}data") + top.findall("{*}hyperedge") + nodes + edges
+    for node in nodes:
+        node.attrib = {"id": node.attrib["id"]}
+    for edge, is_one_way in zip(edges, one_way, strict=True):
+        edge.attrib = {"source": edge.attrib["source"], "target": edge.attrib["target"]}
+        if top.get("edgedefault") and not is_one_way:
+            top.append(back := copy(edge))
+            back.attrib = {"source": edge.attrib["target"], "target": edge.attrib["source"]}
+    for key in root.iterfind("{*}key"):
+        key.attrib.setdefault("attr.name", key.attrib["id"])
+        key.set("for", key.get("for", "all").replace("all", "edge"))
+    keys, defaults = reader.find_graphml_keys(root)
+    used = {data.get("key") for data in root.iterfind(".//{*}data")}
+    graph = reader.make_graph(top, {k: {"name": k, "type": str} for k in used} | keys, defaults)
+    labels = {_text(data.get("name", data.get("label"))): 0 for data in graph.nodes.values()}
     serial = all(map(SERIAL_ID.fullmatch, graph)) and len(labels.keys() - {""}) == len(graph)
-    if b":Geometry " in text:  # yEd's y points down
+    if root.find(".//{*}Geometry") is not None:  # yEd's y points down
         downwards = nx.get_node_attributes(graph, "y")
         nx.set_node_attributes(graph, {node: -float(y) for node, y in downwards.items()}, "y")
     return graph, node_names(labels if serial else map(tidy, graph)).values()
@@ -76,17 +68,12 @@ def _dot(file: Path, directed: bool) -> Parsed:
         drawings = graph_from_dot_data(file.read_text(encoding="utf-8-sig"))
     if not drawings:
         raise ValueError(complaint.getvalue().splitlines()[-1])
-    drawing = drawings[0]
-    graph = nx.nx_pydot.from_pydot(drawing)
+    graph, parts = nx.nx_pydot.from_pydot(drawings[0]), drawings[0].get_subgraphs()
     # networkx would pass over each of these in silence.
-    nested = any(part.get_edges() or part.get_subgraphs() for part in drawing.get_subgraphs())
-    defaults = [
-        data for data in drawing.get_edge_defaults() if data.keys() & {*USUAL_COSTS, "label", "dir"}
-    ]
+    nested = any(part.get_edges() or part.get_subgraphs() for part in parts)
+    defaults = {*USUAL_COSTS, "label", "dir"} & set().union(*drawings[0].get_edge_defaults())
     if drawings[1:] or nested or defaults or nx.get_edge_attributes(graph, "dir"):
-        raise FileError(
-            "write one graph, with each cost on its edge, no edge in a subgraph, and no dir=."
-        )
+        raise FileError("write one graph, each cost on its edge, no edge in a subgraph, no dir=.")
     return graph, node_names(map(tidy, graph)).values()
 
 
@@ -94,21 +81,18 @@ def _json(file: Path, directed: bool) -> Parsed:
     data = json.loads(file.read_text(encoding="utf-8-sig"), object_pairs_hook=_object)
     links = next((key for key in ("edges", "links") if "nodes" in data and key in data), None)
     if links is None:
-        return _adjacency(data, directed)
+        return _neighbours(data, directed)
     if (directed := data.get("directed", directed)) not in (True, False):
         raise FileError(f'"directed" is {brief(directed)}. Write true or false, without quotes.')
-    nodes = [node if isinstance(node, dict) else {"id": _tidied(node)} for node in data["nodes"]]
+    nodes = [node if isinstance(node, dict) else _object([("id", node)]) for node in data["nodes"]]
     # D3's older form has no ids, and refers to a node by its place in the list.
-    places = {
-        n: node["name"]
-        for n, node in enumerate(nodes)
-        if "id" not in node and isinstance(node.get("name"), str)
-    }
+    places = {n: node.get("name") for n, node in enumerate(nodes) if "id" not in node}
     data["nodes"] = [{"id": node.get("name", n)} | node for n, node in enumerate(nodes)]
     for edge in data[links]:
         for end, word in ("source", "from"), ("target", "to"):
-            node = edge.pop(end if end in edge else word)
-            edge[end] = places.get(node, node) if isinstance(node, int) else node
+            edge[end] = node = edge.pop(end if end in edge else word)
+            if isinstance(node, int) and isinstance(places.get(node), str):
+                edge[end] = places[node]
     graph = nx.node_link_graph(data | {"directed": directed, "multigraph": True}, edges=links)
     if len(graph) > len(nodes):
         raise FileError(f"an edge ends at {brief(list(graph)[-1])}, which is not among the nodes.")
@@ -116,7 +100,7 @@ def _json(file: Path, directed: bool) -> Parsed:
     return graph, list(graph)
 
 
-def _adjacency(data: dict[str, Any], directed: bool) -> Parsed:
+def _neighbours(data: dict[str, Any], directed: bool) -> Parsed:
     """Each node with its neighbours: {"A": 2}, {"A": {"weight": 2}}, [["A", 2]] or ["A"]."""
     graph = nx.empty_graph(data, nx.MultiDiGraph)
     for node, near in data.items():
@@ -133,15 +117,10 @@ def _adjacency(data: dict[str, Any], directed: bool) -> Parsed:
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    if len(found := {tidy(key): _tidied(value) for key, value in pairs}) < len(
-        pairs
-    ):  # json would silently keep the last
+    found = {tidy(key): tidy(value) if isinstance(value, str) else value for key, value in pairs}
+    if len(found) < len(pairs):  # json would silently keep the last
         raise FileError(f"a key is repeated in {brief([key for key, _ in pairs])}. Keep one.")
     return found
-
-
-def _tidied(value: Any) -> Any:
-    return tidy(value) if isinstance(value, str) else value
 
 
 FORMATS: dict[str, tuple[Callable[[Path, bool], Parsed], str]] = {
@@ -153,18 +132,10 @@ FORMATS: dict[str, tuple[Callable[[Path, bool], Parsed], str]] = {
 
 def document_network(file: Path, directed: bool, weight: str | None) -> Network:
     parse, kind = FORMATS[file.suffix.lower()]
-    try:
-        with warnings.catch_warnings(action="ignore"):  # about ports, and keys with no type
-            graph, names = parse(file, directed)
-        nodes = dict(zip(graph, names, strict=True))
-    except (FileError, UnicodeError, OSError):
-        raise
-    except RecursionError:
-        raise FileError("this file is nested too deeply.") from None
-    except Exception as error:  # networkx lets through whatever it meets in a malformed file
-        raise FileError(f"this cannot be read as {kind} ({str(error)[:150]}).") from error
-    defaults = graph.graph.get("edge_default", {})
-    edges = [(nodes[u], nodes[v], defaults | data) for u, v, data in graph.edges(data=True)]
+    with parsing(kind):
+        graph, names = parse(file, directed)
+        nodes, defaults = dict(zip(graph, names, strict=True)), graph.graph.get("edge_default", {})
+        edges = [(nodes[u], nodes[v], defaults | data) for u, v, data in graph.edges(data=True)]
     cost = _cost_attribute([data for _, _, data in edges], weight)
     texts = [_text(data.get(cost)) if cost else "1" for _, _, data in edges]
     numbers = Numbers(texts)
@@ -173,7 +144,7 @@ def document_network(file: Path, directed: bool, weight: str | None) -> Network:
         for (u, v, _), text in zip(edges, texts, strict=True)
     )
     directed = graph.is_directed() and not graph.graph.get("undirected")
-    network = network_of(nodes.values(), costed, directed, graph.graph.get("parallel", True))
+    network = Network(nodes.values(), costed, directed, graph.graph.get("parallel", True))
     for data in graph.nodes.values():
         data |= {keyword(name).replace("lng", "lon"): value for name, value in data.items()}
     network.xy, network.geographic, _ = node_places(graph)
@@ -189,24 +160,15 @@ def _text(value: Any) -> str:
 
 def _cost_attribute(edges: list[dict[str, Any]], weight: str | None) -> str | None:
     names = list({name: None for data in edges for name in data})
-    if weight is not None:
-        if weight not in names:
-            raise FileError(f"no edge has the attribute {brief(weight)}, only {brief(names)}.")
-        return weight
-    if usual := [name for word in USUAL_COSTS for name in names if keyword(name) == word]:
-        return usual[0]
-    found = [
-        name
-        for name in names
-        if keyword(name) in COST_WORDS
-        or (
-            keyword(name) not in ROW_NUMBERS
-            and any(is_number(_text(data.get(name))) for data in edges)
-        )
-    ]
-    # A label such as "5 km" is then refused, where it would otherwise cost 1.
-    found = found or ["label"] * any(re.match(r"\d", _text(data.get("label"))) for data in edges)
-    if len(found) > 1:
+    if weight is not None and weight not in names:
+        raise FileError(f"no edge has the attribute {brief(weight)}, only {brief(names)}.")
+    if weight or (usual := [n for word in USUAL_COSTS for n in names if keyword(n) == word]):
+        return weight or usual[0]
+    numeric = {name for data in edges for name, value in data.items() if is_number(_text(value))}
+    found = [name for name in names if name in numeric or keyword(name) in COST_WORDS]
+    if len(found := [name for name in found if keyword(name) not in ROW_NUMBERS]) > 1:
         advice = f"Choose one, as in weight={brief(found[0])}."
         raise FileError(f"the attributes {brief(found)} could each be the cost. {advice}")
-    return found[0] if found else None
+    # A label such as "5 km" is refused, where it would otherwise cost 1.
+    labelled = any(_text(data.get("label"))[:1].isdigit() for data in edges)
+    return found[0] if found else "label" if labelled else None

@@ -1,6 +1,7 @@
 """Opening a user's file, and saying where it is wrong."""
 
 import os
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -47,7 +48,20 @@ def reading(path: FilePath, max_bytes: int = MAX_BYTES) -> Iterator[Path]:
         raise FileError(f"{name}{joint}{error}") from None
 
 
-def text_lines(file: Path) -> Iterator[str]:
+@contextmanager
+def parsing(kind: str) -> Iterator[None]:
+    """Libraries warn of what we do not read, and raise whatever they meet in a malformed file."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    except (FileError, UnicodeError):
+        raise
+    except Exception as error:
+        cause = "it is nested too deeply" if isinstance(error, RecursionError) else str(error)
+        raise FileError(f"this cannot be read as {kind} ({cause[:150]}).") from error
+
+
+def lines_of(file: Path) -> Iterator[str]:
     with file.open(encoding="utf-8-sig") as stream:
         for line in stream:
             if "\0" in line:

@@ -1,21 +1,20 @@
 """A graph from a file of any format."""
 
 import math
-from collections.abc import Hashable, Mapping, Sequence
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import networkx as nx
 
-from aisearch.domains.readers.dimacs import dimacs_network, dimacs_positions
+from aisearch.domains.readers.benchmarks import dimacs_network, dimacs_positions
 from aisearch.domains.readers.documents import FORMATS, document_network
-from aisearch.domains.readers.edge_lists import edge_list_network
 from aisearch.domains.readers.files import MAX_BYTES, FileError, FilePath, reading
-from aisearch.domains.readers.matrices import find_matrix, matrix_network
+from aisearch.domains.readers.graph_tables import table_network
 from aisearch.domains.readers.network import Network
 from aisearch.domains.readers.node_tables import table_positions
-from aisearch.domains.readers.rows import Row, read_table
+from aisearch.domains.readers.rows import read_rows
 from aisearch.support.wording import brief, did_you_mean
 
 MAX_DIMACS_BYTES = 1_000_000_000
@@ -40,58 +39,58 @@ def read_network(
         raise ValueError(f"directed must be True or False, not {brief(directed)}.")
     if not isinstance(weight, str | None):
         raise ValueError(f"weight must be the name of a column or attribute, not {brief(weight)}.")
-
-    def from_table(rows: list[Row], separator: str) -> Network:
-        if weight is None and (matrix := find_matrix(rows)):
-            return matrix_network(matrix, separator, directed)
-        return edge_list_network(rows, separator, directed, weight)
-
-    with reading(
-        path, MAX_DIMACS_BYTES if str(path).lower().endswith(".gr") else MAX_BYTES
-    ) as file:
-        if (suffix := file.suffix.lower()) == ".gr":
-            network = dimacs_network(file)
-            beside = [file.with_suffix(suffix) for suffix in (".co", ".CO")]
+    is_dimacs = str(path).lower().endswith(".gr")
+    with reading(path, MAX_DIMACS_BYTES if is_dimacs else MAX_BYTES) as file:
+        if is_dimacs:
+            network, beside = dimacs_network(file), map(file.with_suffix, (".co", ".CO"))
             positions = positions or next(filter(Path.is_file, beside), None)
-        elif suffix in FORMATS:
+        elif (suffix := file.suffix.lower()) in FORMATS:
             network = document_network(file, directed, weight)
         elif suffix in UNREAD:
             advice = "Unpack it." if suffix in UNREAD[:2] else "Save it as .csv, .xlsx or .graphml."
             raise FileError(f"a {suffix} file cannot be read. {advice}")
         else:
-            network = read_table(file, sheet, from_table)
+            interpret = partial(table_network, directed=directed, weight=weight)
+            network = read_rows(file, sheet, interpret)
         if not network.names:
             raise FileError("the graph has no nodes.")
-        network.check_size()
-        _check_positions(network)
-    if positions is not None:
-        with reading(positions) as file:
-            if file.suffix.lower() == ".co":
-                _place(network, dimacs_positions(file), geographic=False)
-            else:
-                _place(network, *read_table(file, None, table_positions))
+    if positions is None and not network.xy:
+        return network
+    with reading(path if positions is None else positions) as file:
+        if positions is not None:
+            _place(network, file)
+        for name, (x, y) in zip(network.names, network.xy or [], strict=False):
+            if not math.isfinite(x + y) or (network.geographic and (abs(x) > 360 or abs(y) > 90)):
+                kind = "a longitude and a latitude" if network.geographic else "finite"
+                raise FileError(f"{brief(name)} is at {x, y}, which is not {kind}.")
     return network
 
 
-def read_graph(path: FilePath, directed: bool = False, **options: Any) -> nx.Graph:
-    """What `read_network` reads, as a networkx graph with the attributes weight, x, y and crs."""
-    return read_network(path, directed, **options).graph()
-
-
-def _place(network: Network, places: Mapping[Hashable, Sequence[float]], geographic: bool) -> None:
-    network.xy, network.geographic = [], geographic
+def _place(network: Network, file: Path) -> None:
+    if file.suffix.lower() == ".co":
+        places, network.geographic = dimacs_positions(file), False
+    else:
+        places, network.geographic = read_rows(file, None, table_positions)
+    network.xy = []
     for name in network.names:
-        place = places.get(name) or places.get(str(name))
-        if place is None:
+        if not (place := places.get(name) or places.get(str(name))):
             near = did_you_mean(name, islice(places.keys() - set(network.names), 10_000))
             raise FileError(f"there is no position for {brief(name)}.{near}")
         network.xy.append((place[0], place[1]))
-    _check_positions(network)
 
 
-def _check_positions(network: Network) -> None:
+def read_graph(path: FilePath, directed: bool = False, **options: Any) -> nx.Graph:
+    """What `read_network` reads, as a networkx graph with the attributes weight, x, y and crs.
+
+    Of parallel edges it has the cheapest, as a shortest path would.
+    """
+    network = read_network(path, directed, **options)
+    graph = nx.empty_graph(network.names, nx.DiGraph if network.directed else nx.Graph)
+    graph.graph |= {"crs": "epsg:4326"} if network.geographic else {}
     for name, (x, y) in zip(network.names, network.xy or [], strict=False):
-        if not (math.isfinite(x) and math.isfinite(y)):
-            raise FileError(f"the position of {brief(name)} is {x, y}, but must be finite.")
-        if network.geographic and (abs(x) > 360 or abs(y) > 90):
-            raise FileError(f"{brief(name)} is at {x, y}, which is not a longitude and a latitude.")
+        graph.nodes[name].update(x=float(x), y=float(y))
+    for source, target, cost in zip(network.sources, network.targets, network.costs, strict=True):
+        u, v = network.names[source], network.names[target]
+        if not graph.has_edge(u, v) or cost < graph[u][v]["weight"]:
+            graph.add_edge(u, v, weight=cost)
+    return graph

@@ -1,24 +1,19 @@
-"""Grids: mazes drawn in text or in a spreadsheet, and Moving AI's maps and scenarios."""
+"""Grids: mazes drawn in text or in a spreadsheet, and Moving AI's maps."""
 
 import re
-from collections.abc import Iterable
 from textwrap import dedent
 from typing import TYPE_CHECKING, NamedTuple
 
-from aisearch.domains.readers.files import FilePath, check_size, fault, reading, text_lines
+from aisearch.domains.readers.files import FileError, FilePath, check_size, fault, lines_of, reading
 from aisearch.domains.readers.rows import WORKBOOKS, Row, sheet_rows, split_lines
-from aisearch.domains.readers.values import Numbers
 from aisearch.support.wording import brief
 
 if TYPE_CHECKING:
     import numpy as np
 
 MAX_GRID_CELLS = 8192 * 8192
-WALLS, FLOOR = "#@%*+-|XxWw█■▓", "0 ._·□\u00a0"
-STARTS, GOALS = "SsAP", "GgEeB"
-MOVING_AI_WALLS, MOVING_AI_FLOOR = "@OTW", ".GS"  # water cannot be entered from the ground
+WALLS, FLOOR, STARTS, GOALS = "#@%*+-|XxWw█■▓", "0 ._·□\u00a0", "SsAP", "GgEeB"
 
-Cell = tuple[int, int]
 Lines = dict[int, str]  # by their numbers in the file
 
 
@@ -26,18 +21,8 @@ class Maze(NamedTuple):
     """Which cells are free, and the cells marked as start and goal, if any."""
 
     free: "np.ndarray"
-    start: Cell | None = None
-    goal: Cell | None = None
-
-
-class Scenario(NamedTuple):
-    """A Moving AI query, between cells given as (row, column), with its published optimal cost."""
-
-    start: Cell
-    goal: Cell
-    cost: float
-    bucket: int
-    map: str
+    start: tuple[int, int] | None = None
+    goal: tuple[int, int] | None = None
 
 
 def read_grid(path: FilePath, *, walls: str | None = None, sheet: str | None = None) -> Maze:
@@ -50,26 +35,26 @@ def read_grid(path: FilePath, *, walls: str | None = None, sheet: str | None = N
     with reading(path) as file:
         if file.suffix.lower() in WORKBOOKS:
             return _maze(_from_cells(sheet_rows(file, sheet)), walls)
-        lines = dict(enumerate(text_lines(file), 1))
+        lines = dict(enumerate(lines_of(file), 1))
         filled = {line: text.strip() for line, text in lines.items() if text.strip()}
         if re.match(r"(?i)type\s", next(iter(filled.values()), "")):
             return _moving_ai(filled, walls)
         last = next((lines[line] for line in reversed(filled) if not _is_prose(lines[line])), "")
-        if mark := next((m for m in ";,\t" if m in last and not re.search(r"[#.]{2}", last)), None):
-            return _maze(_from_cells(split_lines(lines.values(), mark)), walls)
+        if (mark := re.search("[;,\t]", last)) and not re.search("[#.]{2}", last):
+            return _maze(_from_cells(split_lines(lines.values(), mark[0])), walls)
         return _maze(_from_text(lines), walls, pacman=file.suffix.lower() == ".lay")
 
 
 def _moving_ai(lines: Lines, walls: str | None) -> Maze:
+    """Ground and swamp are free. Water cannot be entered from the ground."""
     header, rows = "\n".join(list(lines.values())[:4]).lower(), dict(list(lines.items())[4:])
-    sizes = dict(re.findall(r"(height|width)\s+(\d{1,9})\n", header))
+    sizes = {name: int(size) for name, size in re.findall(r"(height|width)\s+(\d{1,9})\n", header)}
     if len(sizes) < 2 or not header.endswith("\nmap"):
         raise fault(min(lines), "a Moving AI map opens with the lines type, height, width, map.")
-    height, width = int(sizes["height"]), int(sizes["width"])
-    check_size(height * width, MAX_GRID_CELLS, "cells")
-    if len(rows) != height or not height:
-        raise fault(None, f"the height is {height}, but there are {len(rows)} rows.")
-    return Maze(_free(rows, width, walls or MOVING_AI_WALLS, MOVING_AI_FLOOR + MOVING_AI_WALLS))
+    check_size(sizes["height"] * sizes["width"], MAX_GRID_CELLS, "cells")
+    if len(rows) != sizes["height"] or not rows:
+        raise FileError(f"the height is {sizes['height']}, but there are {len(rows)} rows.")
+    return Maze(_free(rows, sizes["width"], walls or "@OTW", ".GS@OTW"))
 
 
 def _from_text(lines: Lines) -> Lines:
@@ -81,30 +66,24 @@ def _from_text(lines: Lines) -> Lines:
     texts = [text.rstrip() for text in dedent("\n".join(lines.values())).split("\n")]
     if spaced := any(text[1:] for text in texts) and not any(text[1::2].strip() for text in texts):
         texts = [text[::2] for text in texts]  # "# . #" has a space between its cells
-    if not any(" " in text for text in texts) and (not spaced or _has_dots(texts)):
+    if " " not in (drawn := "".join(texts)) and (not spaced or "." in drawn or "0" in drawn):
         return {line: text for line, text in zip(lines, texts, strict=False) if text}
     if empty := next((line for line, text in lines.items() if not text), None):
         raise fault(empty, "is this empty line a row of floor? Fill it with spaces, or delete it.")
     if spaced and not set(texts[0] + texts[-1]) <= set(WALLS):  # a wall all round would settle it
-        advice = "Write a dot for each cell of floor."
-        raise fault(rows[0], f"are the spaces floor, or do they part the cells? {advice}")
+        raise fault(rows[0], "are the spaces floor, or do they part the cells? Write floor as '.'.")
     return _padded(dict(zip(lines, texts, strict=True)) if spaced else lines)
 
 
 def _from_cells(rows: list[Row]) -> Lines:
-    """A maze with each cell in a cell of a table, where an empty one is floor."""
+    """A maze with each cell in a cell of a table. An empty one is floor, unless dots or 0 are."""
     lines: Lines = {}
     for line, cells, _ in rows:
         if lines or not any(map(_is_prose, cells)):
             if long := next((cell for cell in cells if len(cell) > 1), None):
                 raise fault(line, f"the cell {brief(long)} must be one character, such as # or .")
             lines[line] = "".join(cell or " " for cell in cells)
-    return _from_text(lines) if _has_dots(lines.values()) else _padded(lines)
-
-
-def _has_dots(texts: Iterable[str]) -> bool:
-    """Is floor written out, so that a blank is no cell?"""
-    return any("." in text or "0" in text for text in texts)
+    return _from_text(lines) if re.search("[.0]", "".join(lines.values())) else _padded(lines)
 
 
 def _padded(lines: Lines) -> Lines:
@@ -120,36 +99,29 @@ def _is_prose(text: str) -> bool:
 
 
 def _maze(lines: Lines, walls: str | None, pacman: bool = False) -> Maze:
-    drawn = "".join(lines.values())
-    check_size(len(drawn), MAX_GRID_CELLS, "cells")
+    check_size(len(drawn := "".join(lines.values())), MAX_GRID_CELLS, "cells")
     if not drawn.strip():
-        raise fault(None, "there is no maze here. Draw one with # for a wall and a dot for floor.")
-    used, goals, floor = set(drawn), GOALS, FLOOR + STARTS + GOALS
+        raise FileError("there is no maze here. Draw one with # for a wall and a dot for floor.")
+    used, goals, floor = set(drawn), GOALS, FLOOR + STARTS + GOALS + WALLS + "1"
     if pacman or used >= set("%P. "):  # G and digits are ghosts, and a dot is food
-        walls, goals, floor = walls or "%", "." * (drawn.count(".") == 1), floor + "o1234"
-    if walls is None:
-        if line := next((line for line, text in lines.items() if "1" in text), None):
-            raise fault(line, "is 1 a wall or floor? Pass walls='1' or walls='0'.")
-        # With no other floor, a dash is the floor.
+        walls, goals, floor = walls or "%", "." * (drawn.count(".") == 1), floor + "o234"
+    if walls is None and "1" in used:
+        raise FileError("is 1 a wall or floor? Pass walls='1' or walls='0'.")
+    if walls is None:  # with no other floor, a dash is the floor
         walls = "".join(sorted(used & set(WALLS) - set("" if used & set(FLOOR) else "-"))) or "#"
         if len(walls) > 1 and not set(walls) <= set("+-|"):
             example = walls if used & {*FLOOR, "-"} else walls[0]
-            raise fault(
-                None, f"which of {list(walls)} are walls? List them, as in walls={example!r}."
-            )
-    ends = [_marked(lines, used & set(letters) - set(walls)) for letters in (STARTS, goals)]
-    return Maze(_free(lines, len(lines[min(lines)]), walls, floor + "1" + WALLS), *ends)
+            raise FileError(f"which of {list(walls)} are walls? Pass, say, walls={example!r}.")
+    free = _free(lines, width := len(lines[min(lines)]), walls, floor)
 
+    def marked(letters: str) -> tuple[int, int] | None:
+        found = [letter for letter in letters if letter in used and letter not in walls]
+        if sum(map(drawn.count, found)) > 1:
+            line = list(lines)[max(map(drawn.rindex, found)) // width]
+            raise fault(line, f"{found} mark a second start or goal. Keep one of each.")
+        return divmod(drawn.index(found[0]), width) if found else None
 
-def _marked(lines: Lines, letters: set[str]) -> Cell | None:
-    cell = None
-    for row, (line, text) in enumerate(lines.items()):
-        for letter in sorted(letters):
-            if text.count(letter) + (cell is not None) > 1:
-                raise fault(line, f"{letter!r} marks a second start or goal. Keep one of each.")
-            if letter in text:
-                cell = row, text.index(letter)
-    return cell
+    return Maze(free, marked(STARTS), marked(goals))
 
 
 def _free(lines: Lines, width: int, walls: str, floor: str) -> "np.ndarray":
@@ -165,24 +137,3 @@ def _free(lines: Lines, width: int, walls: str, floor: str) -> "np.ndarray":
             raise fault(line, f"this row has {len(text)} cells, but the grid is {width} wide.")
         cells += text.translate(codes).encode()
     return np.frombuffer(cells, dtype=bool).reshape(len(lines), width)
-
-
-def read_scenarios(path: FilePath) -> list[Scenario]:
-    """The queries in a Moving AI .scen file."""
-    with reading(path) as file:
-        lines = enumerate((" ".join(text.split()) for text in text_lines(file)), 1)
-        found = [_scenario(n, text) for n, text in lines if not re.match(r"(?i)version|#|$", text)]
-        if not found:
-            raise fault(None, "there are no scenarios here.")
-        return found
-
-
-def _scenario(line: int, text: str) -> Scenario:
-    if not (match := re.fullmatch(r"(\d{1,9}) (.+?)" + r" (\d{1,9})" * 6 + r" (\S+)", text)):
-        layout = "bucket, map, width, height, start x and y, goal x and y, and length"
-        raise fault(line, f"expected {layout}, not {brief(text)}.")
-    width, height, x, y, goal_x, goal_y = map(int, match.groups()[2:8])
-    if max(x, goal_x) >= width or max(y, goal_y) >= height:
-        raise fault(line, f"the start or the goal is off the map, {width} by {height}.")
-    cost = Numbers().cost(match[9], line, "the length")
-    return Scenario((y, x), (goal_y, goal_x), cost, int(match[1]), match[2])

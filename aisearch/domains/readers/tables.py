@@ -1,137 +1,164 @@
-"""Telling a table's titles and header from its data, and finding its columns."""
+"""Finding the table among its titles and notes, and its columns under its header."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Collection
+from statistics import mode
 from typing import NamedTuple
 
 from aisearch.domains.readers.files import fault
-from aisearch.domains.readers.rows import SPACE, Row, usual_width, without_margin
-from aisearch.domains.readers.values import is_number, keyword, tidy
+from aisearch.domains.readers.rows import SPACE, Row
+from aisearch.domains.readers.values import OR_NOTE, is_number, keyword, sounds_like_title, tidy
 from aisearch.support.wording import brief
 
 MOST_TITLES = 30
 ROW_NUMBERS = {"", "id", "no", "nr", "index", "row", "stt", "edge", "edgeid", "key", "osmid"}
-COST_WORDS = ["cost", "weight", "length", "distance", "dist", "km", "time", "value", "w"]
 NO_HEADINGS = {"", "na", "nan", "null", "none", "tbd", "unknown"}
-# Such as "Roads, 2024", "Roads, in km" and "Drawn by:, Lan".
-TITLE = re.compile(r"\D.*\t(?:[\d./-]{4,}|[a-z]+ .*)|[^\t]*:\t.*|.*(?: [^\t ]+){4}.*")
+# Each row has a role, which is a letter:
+#   H  a header that is known by its words       w  words that could be a header
+#   t  a title or a note                         n  not a row, unless it lacks its number
+#   ?  like a row, but sounding like a title     r  like a row, with a name that no other has
+#   d  data                                      x  none of these
+# The rows start after a known header, or else after the last words that could be one, or else
+# after the text.
+ABOVE_THE_ROWS = re.compile(r"(?P<known>[^drH]*r?[^drH]*H+)|(?P<guessed>[^dr]*w(?!t))|[tnw]*")
+NOTE = re.compile(r":|^Page |( \S+){3}")
 
 
 class Table(NamedTuple):
     header: Row | None
+    headings: list[str]  # the header's keywords, unless it may as well be a title
     data: list[Row]
 
     def called(self, words: Collection[str]) -> list[int]:
-        return columns_called(self.header, words) if self.header else []
+        return [column for column, heading in enumerate(self.headings) if heading in words]
+
+    def columns(self, layout: str) -> range:
+        """Those of the header, or else of this layout. No cell may lie outside them."""
+        width = len(self.header.cells if self.header else layout.split(","))
+        for line, cells, _ in self.data:
+            if len(cells) > width:
+                found = f"{brief(cells)} has {len(cells)} cells, not {width}. Write '{layout}'"
+                advice = "with quotes around what holds the separator and a heading on each column"
+                raise fault(line, f"{found}, {advice}{OR_NOTE}")
+        return range(width)
 
     def named(self, name: str) -> int:
         """The column that the user asked for by name."""
-        headings = [cell.casefold() for cell in self.header.cells] if self.header else []
-        if (wanted := tidy(str(name)).casefold()) in headings:
-            return headings.index(wanted)
-        if len(alike := self.called([keyword(wanted)])) == 1:
-            return alike[0]
-        found = f"the header is {brief(self.header.filled)}" if self.header else "no header is here"
-        raise fault(
-            (self.header or self.data[0]).line, f"no column is called {brief(name)}: {found}."
-        )
+        cells = self.header.cells if self.header else ()
+        for spelling in str.casefold, keyword:
+            found = [c for c, cell in enumerate(cells) if spelling(cell) == spelling(tidy(name))]
+            if len(found) == 1:
+                return found[0]
+        raise fault(None, f"no column is called {brief(name)}: the header is {brief(cells)}.")
 
-    def numbers(self, taken: list[int], words: list[str], option: str) -> int | None:
-        """The one column, of those not taken, that is headed by one of `words` or holds numbers.
+    def numbers(self, free: set[int], words: list[str], option: str) -> int | None:
+        """The free column under one of the first two `words`, or else the only one of numbers."""
+        others = free - {c for c in self.called(ROW_NUMBERS) if self.headings[c] or c == 0}
 
-        The first two words are exact: they win over any other column.
-        """
-        headings = self.header.filled if self.header else ()
-        free = [c for c in range(len(headings)) if c not in taken]
-        unnumbered = [c for c in free if keyword(headings[c]) not in ROW_NUMBERS]
+        def holding(test: Callable[[str], object]) -> set[int]:
+            return {c for c in others if any(test(row.cell(c)) for row in self.data)}
 
-        def holding(test: Callable[[str], object]) -> list[int]:
-            return [c for c in unnumbered if any(test(row.cell(c)) for row in self.data)]
-
-        found = (
-            [c for c in self.called(words[:2]) if c in free]
-            or sorted({*self.called(words), *holding(is_number)} - {*taken})
+        found = sorted(
+            free.intersection(self.called(words[:2]))
+            or free.intersection(self.called(words)) | holding(is_number)
             or holding(re.compile(r"\d").search)  # such as "5 km", which is then refused
-            or [c for c in free if not headings[c] and c > max(taken)]
         )
         if self.header and len(found) > 1:
-            names = [headings[column] for column in found]
-            advice = f"Choose one, as in {option}={brief(names[0])}."
-            raise fault(
-                self.header.line, f"the columns {brief(names)} could each be meant. {advice}"
-            )
+            names = [self.header.cell(column) for column in found]
+            doubt = f"the columns {brief(names)} could each be meant"
+            raise fault(self.header.line, f"{doubt}. Choose one, as in {option}={brief(names[0])}.")
         return found[0] if found else None
 
 
-def columns_called(row: Row, words: Collection[str]) -> list[int]:
-    return [column for column, heading in enumerate(row.filled) if keyword(heading) in words]
-
-
 def find_table(
-    rows: list[Row], separator: str, layout: str, is_known: Callable[[Row], object]
+    rows: list[Row], separator: str, names: int, is_header: Callable[[int], object]
 ) -> Table:
-    """The header, if there is one, and the data, which without a header has this `layout`.
+    """The table whose rows start with so many `names`. `is_header` knows a header by its index.
 
-    A header is a row of words that `is_known`, or else the row of words just above the numbers.
+    Only text is left out, and an end row that could be text or data is asked about. Any other
+    row stays in, to be refused if it cannot be read.
     """
-    width, columns, top = usual_width(rows), layout.count(",") + 1, rows[:MOST_TITLES]
-    names = 2 if layout.startswith("from") else 1  # the columns that hold them
+    shape = _Shape(rows, separator == SPACE, names)
+    roles = "".join(shape.role(row, is_header(i)) for i, row in enumerate(rows[:MOST_TITLES]))
+    above = ABOVE_THE_ROWS.match(roles)
+    assert above
+    start, end, known = above.end(), len(rows), above["known"]
+    header = rows[start - 1] if above.lastgroup else None
 
-    def recurs(row: Row) -> bool:
-        """Do its names turn up below it? Then it is data, whatever it looks like."""
-        own = set(row.cells[:names]) - {""}
-        return any(r.line > row.line and not own.isdisjoint(r.cells[:names]) for r in rows)
+    def gap(index: int) -> int:
+        return rows[index].line - rows[index - 1].line
 
-    def heads(row: Row) -> bool:
-        fits = row.width == width if separator == SPACE else row.width >= min(width, columns)
-        last = row.filled[-1]
-        return fits and not (_has_numbers(row) or last[0].isdigit() or keyword(last) in NO_HEADINGS)
+    def is_note(index: int) -> bool:
+        """Other text below the table may be a row that lacks its number."""
+        text = SPACE.join(rows[index].cells)
+        is_apart = gap(index) > gap(index - 1) and SPACE in text
+        return is_apart or (shape.is_titled(rows[index]) and bool(NOTE.search(text)))
 
-    known = [row for row in top if is_known(row) and heads(row)]
-    if known and not (names == width == 2 and recurs(known[0])):  # "u v" may be an edge
-        # A title such as "From A, to C" may stand right above the header.
-        start = top.index(known[0]) + 1
-        start += width > 2 and top[start : start + 1] == known[1:2] != []
-        header: Row | None = top[start - 1]
-    else:
-        numeric = (width > 2 and _has_numbers(rows[-1])) or 2 * sum(map(_has_numbers, rows)) >= len(
-            rows
-        )
-        full = (row for row in top if row.width >= width and (_has_numbers(row) or not numeric))
-        start = top.index(next(full, top[0]))
-        header = top[start - 1] if start and heads(top[start - 1]) else None
-        header = header if header and not recurs(header) else None
+    while 2 * end > len(rows) + start + 1 and shape.role(rows[end - 1]) in "tnw":
+        end -= 1
+    while end < len(rows) and not is_note(end):
+        end += 1
     # Some exports repeat the header on each page.
-    data = [row for row in rows[start:] if not header or row.cells != header.cells]
-    if not data:
+    if not (data := [row for row in rows[start:end] if not header or row.cells != header.cells]):
         raise fault(rows[-1].line, "there is no data under this header.")
-    for row in top[: start - bool(header)]:
-        cells = [cell for cell in row.cells if cell]
-        counts = cells[0].isdecimal() and cells[1:] == [str(len(data))]  # of nodes and edges
-        if header:
-            doubtful = len(cells) == width and recurs(row)
-        elif separator == SPACE:  # where any title of two words has two cells
-            doubtful = recurs(row) or len(cells) == width or all(map(is_number, cells))
-        else:
-            doubtful = recurs(row) or not TITLE.fullmatch("\t".join(cells))
-        if doubtful and 2 <= len(cells) <= width and not counts:
-            advice = "Write the number, or start a title with '# '."
-            raise fault(row.line, f"is {brief(cells)} a title, or is a number missing? {advice}")
-    return _aligned(header, data, layout)
+    is_lone = data[2:] and gap(start + 1) > gap(start + 2)
+    is_stray = names == 2 and data[1:] and (shape.blanks or not shape.numeric)
+    for row, role, is_in_doubt in [
+        (data[0], "?", not known),
+        (data[0], "r", not header and (is_lone or is_stray)),
+        (data[-1], "?", not header or is_note(end - 1)),
+    ]:
+        if is_in_doubt and shape.role(row) == role:
+            advice = "If so, put it right under a header; if not, start it with '# '."
+            raise fault(row.line, f"is {brief(row.cells)} a row of the table? {advice}")
+    if not header or (shape.blanks and not known and header.cells[0].istitle()):
+        return Table(header, [], data)
+    return Table(header, list(map(keyword, header.cells)), data)
 
 
-def _aligned(header: Row | None, data: list[Row], layout: str) -> Table:
-    """The table without its margin, which a title may have filled. Each cell needs a column."""
-    rows = without_margin([header, *data] if header else data)
-    most = rows[0].width if header else layout.count(",") + 1
-    if long := next((row for row in rows if row.width > most), None):
-        raise fault(
-            long.line,
-            f"{brief(long.filled)} has {long.width} cells, not {most}. Write '{layout}', with "
-            "quotes around what holds the separator, and give any further column a heading.",
-        )
-    return Table(rows[0], rows[1:]) if header else Table(None, rows)
+class _Shape:
+    """What most rows are like: how wide, and whether they hold numbers, or start with one."""
 
+    def __init__(self, rows: list[Row], blanks: bool, names: int) -> None:
+        self.blanks, self.names = blanks, names
+        plain = [row.cells for row in rows if row.cells[1:] and not self.is_titled(row)]
+        self.uses = Counter(name for cells in set(plain) for name in {*cells[:names]} if name)
+        sample = plain[:: -1 - len(plain) // 1000] or [rows[-1].cells]
+        numeric = [cells for cells in sample if any(map(is_number, cells))]
+        self.numeric = 3 * len(numeric) >= len(sample)  # titles may outnumber a few rows
+        self.width = mode(map(len, numeric if self.numeric else sample))
+        self.numbered = self.numeric and all(is_number(cells[0]) for cells in numeric)
 
-def _has_numbers(row: Row) -> bool:
-    return any(map(is_number, row.filled))
+    def is_titled(self, row: Row) -> bool:
+        are_words = self.blanks and SPACE not in "".join(row.cells)
+        return sounds_like_title((SPACE if are_words else "\t").join(row.cells))
+
+    def role(self, row: Row, is_header: object = False) -> str:
+        cells, titled = row.cells, self.is_titled(row)
+        is_wide = len(cells) == self.width or (not self.blanks and len(cells) > self.names)
+        fits = is_wide and (any(map(is_number, cells)) or not self.numeric)
+        recurs = 1 < len(cells) <= self.width and any(self.uses[c] > 1 for c in cells[: self.names])
+        if is_header and not (self.blanks and titled) and not (recurs and self.width == 2):
+            return "H"
+        if titled:
+            if fits and not self.numbered:
+                return "d" if self.uses[cells[0]] else "?"
+            return "x" if not self.blanks and cells[1:] and self.uses[cells[0]] else "t"
+        if cells == ("0",) or recurs or (cells[1:] and all(map(is_number, filter(None, cells)))):
+            return "d"
+        if not any(cells[:-1]):
+            return self._role_of_cell(cells[-1])
+        if fits:
+            return "r" if cells[0][1:] and not is_number(cells[0]) else "d"
+        ends_in_word = not (cells[-1][0].isdigit() or keyword(cells[-1]) in NO_HEADINGS)
+        if is_wide and ends_in_word:
+            return "w"
+        return "n" if self.blanks and (len(cells) < self.width or ends_in_word) else "x"
+
+    def _role_of_cell(self, text: str) -> str:
+        """A lone cell may be a graph's size, or a row that was typed with another separator."""
+        words = re.split(r"[\s,;]+", text)
+        if len(words) == self.width and (is_number(words[-1]) or self.uses[words[0]]):
+            return "x"
+        return "t" if text.isdecimal() and self.names == 2 else "n"

@@ -3,12 +3,13 @@
 import math
 import re
 import unicodedata
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable
 from functools import lru_cache
 
 from aisearch.domains.readers.files import fault
 from aisearch.support.wording import brief
 
+OR_NOTE = ", or start the line with '# ' if it is a title or a note."
 INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\u00ad\x1a"))
 INTEGER = re.compile(r"0|-?[1-9][0-9]{0,19}")
 # For each decimal mark, the numbers that are written with it.
@@ -20,6 +21,20 @@ NOTATIONS = {
     )
     for mark, group in (".,", ",.")
 }
+# In a row whose cells are joined by tabs.
+TITLE = re.compile(
+    r"^(?i:week|homework|hw|lab|exercise|problem|question|task|assignment|lecture|lesson|chapter"
+    r"|part|example|test|figure|table|page|graph|map|version|tuần|bài|bài tập)"
+    r"\W{1,3}\d[\d.]*+(?!\W+\d|.*\t)|^[A-Z]{2,4} ?\d{3}:? [^\W\d]"  # "Week 3", "CS 188 roads"
+    r"|^[^\W\d]\S\S(?:[^\t]*\t)?[^\t]*\b(?<!\d[.,])(?:20[1-3]\d|\d+/\d+/\d\d)\b(?![.,]\d)"  # a date
+    r"|^[^\t]*\w:(?:\t| +[^\d\s])"  # "Drawn by: Lan"
+    r"|^[^\t]*\t[a-z]+ [^\t]*$"  # "Roads, in km"
+    r"|^[A-Z](?:[^\t]*? (?!inf|nan)[a-z]{2}){3}|\b[Ff]rom \S+ to \S"  # a sentence
+)
+
+
+def sounds_like_title(text: str) -> bool:
+    return TITLE.search(text[:200]) is not None
 
 
 def tidy(text: str) -> str:
@@ -46,15 +61,16 @@ def node_names(names: Iterable[str]) -> dict[str, Hashable]:
     return {name: int(name) for name in nodes} if all(map(INTEGER.fullmatch, nodes)) else nodes
 
 
-def checked_names(lines: Mapping[str, int]) -> dict[str, Hashable]:
+def checked_names(typed: Iterable[tuple[str, int]]) -> dict[str, Hashable]:
     """`node_names` for names that were typed on these lines, unless one looks like a slip."""
+    lines: dict[str, int] = {}
     seen: dict[str, str] = {}
-    for name, line in lines.items():
-        if not name:
-            raise fault(line, "a name is missing. Fill it in, or delete the line.")
-        if name[0] == "#":
-            advice = "Rename it, or start a comment with '# '."
-            raise fault(line, f"{brief(name)} is not a name. {advice}")
+    for name, line in typed:
+        if name in lines:
+            continue
+        lines[name] = line
+        if name[:1] in "#":
+            raise fault(line, f"a name is {brief(name) if name else 'missing'}. Write one{OR_NOTE}")
         stem = name.removesuffix(".0").rstrip(".,;:")
         # Short names and codes such as "a" and "A", or "x1" and "X1", may differ by case alone.
         wordy = len(stem) > 2 and stem.replace(" ", "").isalpha()
@@ -65,7 +81,7 @@ def checked_names(lines: Mapping[str, int]) -> dict[str, Hashable]:
 
 
 def is_number(text: str) -> bool:
-    return text.isdecimal() or any(notation.fullmatch(text) for notation in NOTATIONS.values())
+    return text.isdecimal() or bool(_marks(text))
 
 
 class Numbers:
@@ -84,18 +100,15 @@ class Numbers:
     def read(self, text: str, line: int | None, what: str) -> float:
         if len(text) < 16 and text.isdecimal():
             return int(text)
-        if not text:
-            raise fault(line, f"{what} is missing. Fill it in.")
         if not (marks := _marks(text)):
-            raise fault(line, f"{what} is {brief(text)}. Write a plain number, such as 12 or 7.5.")
+            advice = "Write a plain number, such as 12 or 7.5" + (OR_NOTE if line else ".")
+            raise fault(line, f"{what} is {brief(text) if text else 'missing'}. {advice}")
         if len(marks) == 2 and ("," in text or "." in text):
             if len(self.marks) == 1:
                 (marks,) = self.marks
             elif "," in text or not self.takes_point:
                 ways = f"{re.sub('[.,]', '', text)} or {text.replace(',', '.')}0"
-                raise fault(
-                    line, f"{what} is {text!r}, which can be read in two ways. Write {ways}."
-                )
+                raise fault(line, f"{what} is {text!r}, which has two readings. Write {ways}.")
         digits = re.sub(rf"[^-+\w{marks[0]}]", "", text.replace("−", "-").replace("∞", "inf"))
         whole = len(digits) < 16 and digits.lstrip("+-").isdecimal()
         return int(digits) if whole else float(digits.replace(",", ".")) + 0.0  # no -0.0
