@@ -27,11 +27,13 @@ class Recorder:
 
     def expand(self, node: Node, successors: list[Successor]) -> None:
         """A best-first expansion. Each child stands as dropped, until `add` claims it."""
-        children = [self._record(Node(s, node.g + cost, node, a)) for a, s, cost in successors]
-        for child in children:
-            old = self.best.get(child.state)
+        parent, born, children = self.records[node], len(self.steps), []
+        for action, state, cost in successors:
+            child, old = Node(state, node.g + cost, node, action), self.best.get(state)
+            record = TraceNode(child, parent, old.h if old else self.h(state), self.f(child), born)
             skipped = self.trace.duplicates == "skip" and old and cheaper(child.g, old.g)
-            child.fate, child.left = "skipped" if skipped else "duplicate", child.born
+            record.fate, record.left = "skipped" if skipped else "duplicate", born
+            children.append(record)
         self.unclaimed = deque(children)
         self.take("expand", node, children)
 

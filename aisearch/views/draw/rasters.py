@@ -5,6 +5,7 @@ from base64 import b64encode
 from collections.abc import Mapping
 from io import BytesIO
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -22,6 +23,8 @@ DOTS = LINE | {"expanded": "#56a8dc", "dropped": FAINT}
 COLOURS = [*GROUND, *DOTS.values()]
 PALETTE = [level for colour in COLOURS for level in ImageColor.getrgb(colour)]
 SHARPNESS = 1.7  # pixels of the image to a pixel of the page
+
+_layouts: WeakKeyDictionary[Any, np.ndarray] = WeakKeyDictionary()  # of maps with no positions
 
 
 class RasterDrawing(MapDrawing):
@@ -69,9 +72,8 @@ class RasterDrawing(MapDrawing):
 
     def _roads(self, most: np.ndarray) -> np.ndarray:
         sources, targets, costs = self.map.edge_arrays()
-        xy = self.map.xy
-        if xy is None:
-            xy = large_layout(len(self.map), sources, targets, costs)
+        if (xy := _layouts.get(self.map, self.map.xy)) is None:
+            xy = _layouts[self.map] = large_layout(len(self.map), sources, targets, costs)
         elif self.map.geographic:
             xy = flatten_degrees(xy)
         self._points = points = (fit(xy, *np.maximum(most - 32, 1)) + 16).astype(np.intp)
