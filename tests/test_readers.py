@@ -486,15 +486,17 @@ def test_one_graph_in_json_and_dot(save, name, text):
         ("g.dot", "graph { edge [weight=2]; A -- B }", "each cost on its edge"),
         ("g.dot", 'graph { A -- B [label="5 km"] }', "5 km"),
         ("g.dot", "graph { A -- ", "DOT"),
+        ("g.graphml", graphml('<edge source="a" target="b"><data>1</data></edge>'), "'key'"),
     ],
 )
-def test_doubtful_json_and_dot_are_refused(save, name, text, clue):
+def test_doubtful_documents_are_refused(save, name, text, clue):
     assert clue in refusal(read_graph, save(text, name))
 
 
 def test_a_file_with_two_readings_is_asked_about(save):
     assert "decimal commas" in refusal(read_heuristic, save("Gate 1,7\nHall 2,4"))
     assert read_heuristic(save("name,h\nGate 1,7\nHall 2,4")) == {"Gate 1": 7, "Hall 2": 4}
+    assert read_heuristic(save("name ,h \nGate 1,7\nHall 2,4")) == {"Gate 1": 7, "Hall 2": 4}
     assert read_heuristic(save("name h\nGate 1,7\nHall 2,4")) == {"Gate": 1.7, "Hall": 2.4}
     assert "spaces floor" in refusal(read_grid, save("S   #\n#   G"))
 

@@ -21,9 +21,7 @@ def breadth_first(problem: Problem, **options: Unpack[Options]) -> Result:
     """
 
     def search(monitor: Monitor) -> None:
-        queue = Frontier(
-            lambda state, g: 0, "fifo"
-        )  # every f is the same, so the oldest goes first
+        queue = Frontier(lambda state, g: 0, "fifo")  # all tie, so the oldest goes first
         monitor.record("best_first", depth_of, duplicates="first")
         monitor.run_best_first(best_first_loop, queue, FirstPathStands(), "first")
 

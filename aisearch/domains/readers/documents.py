@@ -50,7 +50,7 @@ def _graphml(file: Path, directed: bool) -> Parsed:
         key.attrib.setdefault("attr.name", key.attrib["id"])
         key.set("for", key.get("for", "all").replace("all", "edge"))
     keys, defaults = reader.find_graphml_keys(root)
-    used = {data.get("key") for data in root.iterfind(".//{*}data")}
+    used = {data.attrib["key"] for data in root.iterfind(".//{*}data")}
     graph = reader.make_graph(top, {k: {"name": k, "type": str} for k in used} | keys, defaults)
     labels = {_text(data.get("name", data.get("label"))): 0 for data in graph.nodes.values()}
     serial = all(map(SERIAL_ID.fullmatch, graph)) and len(labels.keys() - {""}) == len(graph)

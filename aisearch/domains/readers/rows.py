@@ -62,7 +62,7 @@ def read_rows(
     check_size(file.read_bytes().count(b"\n"), MAX_ROWS, "rows")
     lines = [ignored.sub(r"\1", line, count=1) for line in lines_of(file)]
     meanings, errors = [], []
-    for separator in _separators([line for line in lines if line.strip()]):
+    for separator in _separators([line.rstrip(SPACE) for line in lines if line.strip()]):
         try:
             meanings.append(interpret(_content(split_lines(lines, separator)), separator))
         except FileError as error:
