@@ -74,7 +74,7 @@ WORK = [  # what, its usual size, how to make the input, and the call
     ("`compare`: problems", 100, many_boards, lambda boards: ai.compare(boards, ai.astar)),
     ("`views.draw`, no positions: nodes", 1_000, road, views.draw),
     ("`views.step_through`: steps", 1_000, traced, views.step_through),
-    ("`views.worked_table`: steps", 1_000, traced, views.worked_table),
+    ("`views.worked_table`: steps", 8_000, traced, views.worked_table),
     ("`views.weight_explorer`: cells", 10_000, grid, views.weight_explorer),
 ]
 

@@ -11,7 +11,7 @@ from aisearch.search.problem import State
 
 PIVOTS = 12
 BENDS = [0, *(sign * n / 100 for n in range(8, 73, 8) for sign in (1, -1))]
-AREA_OF_INK = 8  # square pixels of another label that are as bad to cover as one point of ink
+AREA_OF_INK = 20  # square pixels of another label that are as bad to cover as one point of ink
 
 
 def given_positions(graph: nx.Graph) -> np.ndarray | None:

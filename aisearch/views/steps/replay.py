@@ -1,8 +1,9 @@
 """A trace, indexed so that any step of a long search can be looked up at once."""
 
 import math
-from bisect import bisect_right
-from collections.abc import Callable, Iterable, Sequence
+from bisect import bisect_left, bisect_right, insort
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, partial
 from operator import attrgetter
 from typing import Any
@@ -140,6 +141,24 @@ class Replay:
             return [self.nodes[n] for n in ranking[waiting[:most]]], len(waiting)
         nodes = self.trace.frontier(step)
         return nodes[-most:] if self.style == "depth_first" else nodes[:most], len(nodes)
+
+    def held_in_turn(self, most: int) -> Iterator[tuple[list[TraceNode], int]]:
+        """`held` for every step. A frontier is kept in order, since each look would read it all."""
+        if self.style != "best_first":
+            yield from (self.held(step, most) for step in range(len(self.steps)))
+            return
+        ranked, waiting = [self.nodes[n] for n in self._ranked[0]], list[int]()
+        arriving, leaving = defaultdict(list), defaultdict(list)
+        for rank, node in enumerate(ranked):
+            if node.left != node.born:
+                arriving[node.born].append(rank)
+                leaving[node.left].append(rank)
+        for step in range(len(self.steps)):
+            for rank in arriving[step]:
+                insort(waiting, rank)
+            for rank in leaving[step]:
+                del waiting[bisect_left(waiting, rank)]
+            yield [ranked[rank] for rank in waiting[:most]], len(waiting)
 
     def role(self, node: TraceNode, step: int) -> str:
         """The colour of a node of the tree, after `step`."""

@@ -50,8 +50,9 @@ def worked_table(result: Any) -> WorkedTable:
     replay = Replay(trace_of(result))
     name, closed, rows = cache(replay.name), dict[State, str](), []
     entry = cache(lambda node: f"{name(node)} ({number_text(replay.priority(node))})")
+    frontiers = replay.held_in_turn(MOST_LISTED)
     for number, step in enumerate(progress_bar("Listing the steps", replay.steps)):
-        node, (held, count) = step.node, replay.held(number, MOST_LISTED)
+        node, (held, count) = step.node, next(frontiers)
         if replay.round(number).start == number:
             closed.clear()
         if step.kind == "expand":
