@@ -22,7 +22,7 @@ from aisearch.heuristics.table_cache import (
     clear_cache,
 )
 
-CONTENT = np.arange(50_000, dtype=np.uint32) * 7
+CONTENT = (np.arange(200_000) % 251).astype(np.uint8)
 
 # Another kernel. It says when it builds, and with "hang" it never finishes writing.
 OTHER = """
@@ -32,7 +32,7 @@ from aisearch.heuristics import table_cache as cache
 def build():
     print("building", flush=True)
     time.sleep(0.5)
-    return np.arange(50_000, dtype=np.uint32) * 7
+    return (np.arange(200_000) % 251).astype(np.uint8)
 
 def hang(path, data):
     print("writing", flush=True)
@@ -40,7 +40,7 @@ def hang(path, data):
 
 if "hang" in sys.argv:
     cache._checksum = hang
-print(cache.cached_table("t", build, size=1, memory=1, dtype=np.uint32).sum())
+print(cache.cached_table("t", build, size=1, memory=1).sum())
 """
 
 
@@ -64,7 +64,7 @@ def get(builds):
         return CONTENT.copy()
 
     def get(name="t", size=CONTENT.nbytes, memory=CONTENT.nbytes):
-        return cached_table(name, build, size=size, memory=memory, dtype=np.uint32)
+        return cached_table(name, build, size=size, memory=memory)
 
     return get
 

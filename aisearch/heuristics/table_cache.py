@@ -16,7 +16,6 @@ import numpy as np
 import platformdirs
 import psutil
 from filelock import FileLock
-from numpy.typing import DTypeLike
 
 SUFFIX = ".aisearch-table"
 CHECKSUM_BYTES = 4
@@ -65,15 +64,8 @@ def clear_cache() -> int:
     return freed
 
 
-def cached_table(
-    name: str,
-    build: Callable[[], np.ndarray],
-    *,
-    size: int,
-    memory: int,
-    dtype: DTypeLike = np.uint8,
-) -> np.ndarray:
-    """The flat, read-only table called `name`: from the cache if it is intact there, else built.
+def cached_table(name: str, build: Callable[[], np.ndarray], size: int, memory: int) -> np.ndarray:
+    """The read-only bytes called `name`: from the cache if it is intact there, else built.
 
     The table takes `size` bytes, and building it takes `memory` bytes.
     """
@@ -85,7 +77,7 @@ def cached_table(
         if table is None:
             table = _build(path, build, size, memory)
             stamp = _stamp(path)
-        opened = _opened[path] = stamp, table.view(dtype)
+        opened = _opened[path] = stamp, table
         for oldest in list(_opened)[:-MOST_OPENED]:
             _opened.pop(oldest, None)
     return opened[1]
