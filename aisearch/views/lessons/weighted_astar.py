@@ -84,7 +84,7 @@ class TradeOff(Canvas):
         self.layers: dict[Result, Any] = {}  # what each search painted: its trace is too large
         self.exact = 1 if h.admissible else 0  # uniform cost is optimal even if h overestimates
         # A student's function need take only the finite weights from 1 up.
-        weights = [w for w in WEIGHTS if w >= 1] if own else [*WEIGHTS, math.inf]
+        weights: list[float] = [w for w in WEIGHTS if w >= 1] if own else [*WEIGHTS, math.inf]
         weights = [1] if h is ZERO else weights  # every W would give the same search
         self.sweep = Sweep(partial(self._search, own), [first, *weights])
         self.ours = Sweep(partial(self._search, None), [1, self.exact]) if own else self.sweep
