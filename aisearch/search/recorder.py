@@ -22,18 +22,23 @@ class Recorder:
         """A step at `node`, in which the `new` nodes joined the tree."""
         # A climb may start at the end of a random walk, whose nodes need records too.
         for each in node.lineage() if kind == "start" else new:
-            self.records[each] = self._record(each)
+            parent = self.records[each.parent] if each.parent else None
+            h, born = self.h(each.state), len(self.steps)
+            self.records[each] = TraceNode(each.state, each.g, parent, each.action, h, born)
+            self.records[each].f = self.f(each)
         self.steps.append(Step(kind, self.records[node], [self.records[n] for n in new], bound))
 
     def expand(self, node: Node, successors: list[Successor]) -> None:
         """A best-first expansion. Each child stands as dropped, until `add` claims it."""
         parent, born, children = self.records[node], len(self.steps), []
         for action, state, cost in successors:
-            child, old = Node(state, node.g + cost, node, action), self.best.get(state)
-            record = TraceNode(child, parent, old.h if old else self.h(state), self.f(child), born)
+            old = self.best.get(state)
+            h = old.h if old else self.h(state)
+            child = TraceNode(state, node.g + cost, parent, action, h, born)
             skipped = self.trace.duplicates == "skip" and old and cheaper(child.g, old.g)
-            record.fate, record.left = "skipped" if skipped else "duplicate", born
-            children.append(record)
+            child.fate = "skipped" if skipped else "duplicate"
+            child.f, child.left = self.f(child), born
+            children.append(child)
         self.unclaimed = deque(children)
         self.take("expand", node, children)
 
@@ -55,7 +60,3 @@ class Recorder:
             record.fate = "better" if old.left is None else "reopened"
             old.left = record.born if old.left is None else old.left
         self.records[node] = self.best[node.state] = record
-
-    def _record(self, node: Node) -> TraceNode:
-        parent = self.records[node.parent] if node.parent else None
-        return TraceNode(node, parent, self.h(node.state), self.f(node), len(self.steps))

@@ -1,11 +1,12 @@
 """The record of a search, which the views replay."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
 
-from aisearch.search.problem import Node, State, rounded
+from aisearch.search.problem import Action, Node, State, rounded
 
 TIE_SIGNS = {"high_g": -1, "low_g": 1, "fifo": 0}
 
@@ -21,10 +22,10 @@ class TraceNode(Node):
     __slots__ = ("born", "f", "fate", "h", "left")
 
     def __init__(
-        self, node: Node, parent: "TraceNode | None", h: float, f: float, born: int
+        self, state: State, g: float, parent: Node | None, action: Action, h: float, born: int
     ) -> None:
-        super().__init__(node.state, node.g, parent, node.action)
-        self.h, self.f = h, f
+        Node.__init__(self, state, g, parent, action)
+        self.h, self.f = h, math.nan
         self.fate: Fate = "new"
         self.born = born  # the step that generated it
         self.left: int | None = None  # the step that took, replaced or dropped it

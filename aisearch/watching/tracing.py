@@ -47,7 +47,7 @@ class WatchedTrace(Trace):
     def start(self, state: State) -> None:
         for node in self.cheapest.values():
             self._take(node)
-        node = self._node(Node(state), None)
+        node = self._node(state, 0, None, None)
         self.cheapest = {state: node}
         self.steps.append(Step("start", node, [node]))
 
@@ -59,7 +59,7 @@ class WatchedTrace(Trace):
             self.steps.append(Step("duplicate", parent))
             return
         self._take(parent)
-        children = [self._node(Node(s, parent.g + c, None, a), parent) for a, s, c in successors]
+        children = [self._node(s, parent.g + c, parent, a) for a, s, c in successors]
         for child in children:
             old = self.cheapest.setdefault(child.state, child)
             if cheaper(child.g, old.g):
@@ -80,16 +80,17 @@ class WatchedTrace(Trace):
         tree = {(n.parent, n.state): n for step in self.steps[node.born :] for n in step.generated}
         for link in links:
             if (node, link.state) not in tree:
-                added.append(tree.setdefault((node, link.state), self._node(link, node)))
+                added.append(self._node(link.state, link.g, node, link.action))
+                tree[node, link.state] = added[-1]
                 self._take(added[-1])
             node = tree[node, link.state]
         self._take(node)
         self.steps.append(Step("goal", node, added))
 
-    def _node(self, node: Node, parent: TraceNode | None) -> TraceNode:
-        h = self.estimates.get(node.state)
+    def _node(self, state: State, g: float, parent: TraceNode | None, action: Any) -> TraceNode:
+        h = self.estimates.get(state)
         known: Any = h if isinstance(h, Real) else math.nan
-        return TraceNode(node, parent, known, math.nan, len(self.steps))
+        return TraceNode(state, g, parent, action, known, len(self.steps))
 
     def _take(self, node: TraceNode) -> None:
         node.left = len(self.steps) if node.left is None else node.left

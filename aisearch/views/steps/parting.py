@@ -219,6 +219,6 @@ class _Referee:
         return label(self.problem, node.state)
 
     def priced(self, node: Node) -> str:
-        h = self.h(node.state)
-        sums = priority_text(self.rule, TraceNode(node, None, h, self.f(node), 0))
-        return f"{self.name(node)} ({sums})"
+        priced = TraceNode(node.state, node.g, None, None, self.h(node.state), 0)
+        priced.f = self.f(node)
+        return f"{self.name(node)} ({priority_text(self.rule, priced)})"
