@@ -74,6 +74,9 @@ def test_dragging_h_until_astar_goes_wrong():
         assert ("✓ admissible" in shown) is ("✓ optimal" in shown) is (value <= 3)
     view.control("h(A)").value, view.control("h(S)").value = 3, 6
     assert "✗ not admissible h > h* at S. ✓ optimal" in words(view.html())
+    rows = view.widget.children[1].children[0].children
+    readings = [[label.value for label in row.children[1:]] for row in rows]
+    assert readings == [["6", "h* = 4"], ["3", "h* = 3"], ["0", "h* = 0"]]
 
 
 def test_an_admissible_h_misleads_astar_only_without_reopening():

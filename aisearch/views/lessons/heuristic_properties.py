@@ -62,17 +62,19 @@ def drag_heuristic(route: Any, h: HeuristicLike = None, consistency: bool = Fals
     best, first = _cheapest_on_small_graph(route), audit(route, h)
     index, h_star = first.space.index, first.space.h_star
     options = _stops({plain(number) for number in (*first.values, *h_star)})
-    sliders, rows = {}, []
+    sliders, readings, rows = {}, {}, []
     for state in sorted(index, key=lambda state: (state != route.initial, label(route, state))):
         sliders[state] = widgets.SelectionSlider(
             options=options,
             value=plain(first.values[index[state]]),
             description=f"h({shorten(label(route, state), 16)})",
             style={"description_width": "44px" if len(label(route, state)) < 3 else "110px"},
-            layout={"width": "270px"},
+            layout={"width": "200px"},
+            readout=False,  # its own would take a typed number, and ignore it
         )
+        readings[state] = widgets.Label(layout={"min_width": "50px", "margin": "2px 2px 2px 12px"})
         truth = widgets.Label(f"h* = {number_text(h_star[index[state]])}")
-        rows.append(widgets.HBox([sliders[state], truth]))
+        rows.append(widgets.HBox([sliders[state], readings[state], truth]))
     reopen, canvas = widgets.Checkbox(True, description="Reopen states", indent=False), Canvas()
     drawing = NetworkDrawing.of(canvas.panel(540, 380), route)
     verdicts = canvas.panel(540, 110 if consistency else 80, under=drawing.ax)
@@ -81,6 +83,8 @@ def drag_heuristic(route: Any, h: HeuristicLike = None, consistency: bool = Fals
 
     def show() -> None:
         values = {state: slider.value for state, slider in sliders.items()}
+        for state, reading in readings.items():
+            reading.value = number_text(values[state])
         report = audit(route, values)
         result = astar(route, values, duplicates="reopen" if reopen.value else "skip", trace=True)
         drawing.show(
