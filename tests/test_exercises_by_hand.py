@@ -103,6 +103,7 @@ def test_each_slip_in_an_order_is_named(name):
         ("ida_last_iteration", "SAC", "unfinished"),
         ("ida_last_iteration", "SB SABC SACBCE SACBCD", "earlier iterations listed"),
         ("ida_last_iteration", "SBCDG", "path given for the order"),
+        ("ida_last_iteration", "SBCD", "path given for the order"),
         ("ida_last_iteration", "SABCCD", "wrong order in IDA*"),
     ],
 )

@@ -4,6 +4,7 @@ import re
 from functools import cache
 from itertools import takewhile
 
+import nbformat
 import pytest
 
 from aisearch import check
@@ -72,6 +73,17 @@ def test_the_score_lists_the_exercises_in_the_lessons_order(source):
     assert names == [each.name for each in exercises(source.stem)]
 
 
+@lessons
+def test_no_cell_is_left_over_from_an_assertion(source):
+    """Such a cell shows nothing, and no later cell needs what it sets."""
+    cells = nbformat.read(build.FOLDER / f"{source.stem}.ipynb", as_version=4).cells
+    code = [cell for cell in cells if cell.cell_type == "code"]
+    for number, cell in enumerate(code, 1):
+        if not cell.outputs:
+            later = set(re.findall(r"\w+", " ".join(each.source for each in code[number:])))
+            assert later & set(re.findall(r"^(?:def )?(\w+)(?: =|\()", cell.source, re.M))
+
+
 @cache
 def model_answers():
     """By exercise, in the order of the course. Each comes from its own cell alone."""
@@ -104,11 +116,15 @@ def test_an_untouched_cell_is_not_attempted(name):
     assert not as_handed_out(name).attempted
 
 
+SHARED_PATH = "path.append(child); heapq.heappush(frontier, (h(child), next(ticket), path))"
+
+
 @pytest.mark.parametrize(
     ("name", "gap", "mistake", "mark"),
     [
         ("greedy", "pass", "path missed", 0),
         ("astar", "pass", "path missed", 0),
+        ("greedy", SHARED_PATH, "one list for all paths", 0),
         ("astar_reopening", "pass", "no reopening", 0),
         ("astar_reopening", "closed.clear()", "repeated states not detected", 0.75),
         ("weighted_astar", "return 0", "oldest state first", 0),

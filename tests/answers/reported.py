@@ -162,6 +162,8 @@ REPORTED = [
         0.4,
     ),
     ("ida_star", changed(ida_stack, ON_PATH, BREAK.format(" " * 20)), "successors skipped", 0.4),
+    ("ida_star", changed(ida_recursive, "g + h(state)", "g"), "h ignored", 0),
+    ("ida_star", changed(ida_recursive, "g + h(state)", "h(state)"), "g ignored", 0),
     ("branch_and_bound", kept_between_calls("best", "least"), MEMORY, 0),
     ("branch_and_bound", kept_between_calls("least"), MEMORY, 0),
     (

@@ -20,14 +20,12 @@ ADVICE = {
     "weight has no effect": "The states come in plain A*'s order. The weight must multiply h "
     "alone: W × (g + h) changes no order.",
     "highest priority first": "Take the state whose priority is the lowest number.",
-    "oldest state first": "The frontier acts as a plain queue, as in breadth-first search. Take "
-    "the state with the lowest priority.",
+    "oldest state first": "The states come in breadth-first order. Take the lowest priority.",
     "newest state first": "The search always goes deeper. Take the lowest priority of the whole "
     "frontier, wherever that state is.",
     "no frontier": "The search only ever steps to a successor of its last state, like hill "
     "climbing. Keep the other states too, to come back to.",
-    "wrong order": "A state was taken out of turn. Look at how you work out priorities, and at "
-    "how you find the lowest.",
+    "wrong order": "A state was taken out of turn. Check each priority, and which is the lowest.",
     "state taken twice": "A cheaper path replaces the old one on the frontier, so here no state "
     "is taken twice.",
     "unfinished": "So far this is right. Go on until the goal's own turn has come: to generate it "
@@ -44,7 +42,7 @@ ADVICE = {
     "from the arguments.",
     "start equal to goal": "When the start is a goal, the path is that one state.",
     "no path": "When there is nothing left to try, return None.",
-    "path missed": "There is a path, but the search gave up before it found one.",
+    "path missed": "There is a path. The search gives up too soon, or does not `return` it.",
     "h of 0 taken for the goal": "h may be 0 at a state that is no goal. Ask `problem.is_goal`.",
     "wrong path": "The course's small graphs went well, but this problem did not.",
     # States that are met again
@@ -81,12 +79,12 @@ ADVICE = {
     "path missing an end": "The path includes both the start and the goal.",
     "expanded states returned": "This is the order of the search. The path holds only the states "
     "on the way to the goal.",
-    "broken path": "The path must lead from the start to the goal, each state a successor of the "
-    "one before.",
+    "broken path": "From the start to the goal, each state must be a successor of the one before.",
+    "one list for all paths": "The state generated last is always the next, as when `path.append` "
+    "changes a list that the entries share. Give each a new one: `path + [child]`.",
     "not a list of states": "Return the states alone: no actions, nodes or cost.",
     # Python
-    "problem.h in place of h": "Use the `h` that your function is handed. The problem's own may "
-    "be another.",
+    "problem.h in place of h": "Use the `h` that you are handed. The problem's own may differ.",
     "whole costs assumed": "It works with whole numbers. Costs and h can be small fractions too, "
     "so do not round them, and do not take 1 for the smallest step.",
     "a number for infinity": "It works until the costs are very large. Does a number such as "
@@ -94,8 +92,7 @@ ADVICE = {
     "is for ==": "Two equal states need not be the same object. Compare them with `==`, not `is`.",
     "ties that compare states": "When priorities tie, Python compares the next items of the "
     "tuples. Put a running number, such as `next(counter)`, straight after the priority.",
-    "state 0 taken for nothing": "A state may be 0, which Python counts as false. Write "
-    "`is not None`.",
+    "state 0 taken for nothing": "A state may be 0, which counts as false. Write `is not None`.",
     "states taken for text": "A state can be any hashable value, not only a name.",
     "memory of an earlier call": "The same problem went well once and failed the second time. A "
     "global variable, or a default argument such as `reached={}`, lives on between calls.",

@@ -55,7 +55,7 @@ def judge_last_iteration(answer: Any, graph: Digraph) -> None:
     for slip in (rules.VISITED, rules.GOAL_FIRST, rules.NO_H, rules.LAST_EDGE):
         slips.append((slip.name, _run(graph, slip, last.bound)[0].expanded))
     names = {name for name, wrong in slips if wrong == order}
-    is_path = not names and graph.cost(given) == graph.optimum
+    is_path = not names and graph.cost([*order, graph.goals[0]]) == graph.optimum
     symptom = PATH_GIVEN if is_path else "wrong order in IDA*"
     agreed = _agreed(order, last.expanded)
     raise _first_difference(names, symptom, given, agreed, len(last.expanded) + 1)

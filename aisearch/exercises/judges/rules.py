@@ -52,7 +52,7 @@ class Rule:
 RULES = dict.fromkeys(("astar", "weighted_astar", "ida_star"), Rule())
 RULES |= {"uniform_cost": Rule("", lambda n: n.g), "greedy": Rule("", lambda n: n.h)}
 
-NO_H = Rule("h ignored", lambda n: n.g)
+NO_H, NO_G = Rule("h ignored", lambda n: n.g), Rule("g ignored", lambda n: n.h)
 LAST_EDGE = Rule("g not accumulated", lambda n: n.step + n.w * n.h)
 PILED_UP = Rule("h accumulated into g", lambda n: _f(n) + n.w * n.h_before)
 PARENTS_H = Rule("the parent's h", lambda n: n.g + n.w * n.parent_h)
@@ -68,7 +68,7 @@ LEAPING = Rule(NEXT_BOUND, next_bound=lambda bound, cut_off: max(cut_off))
 CREEPING = Rule(NEXT_BOUND, next_bound=lambda bound, cut_off: bound + 1)
 
 # Of two that fit, the first is the likelier.
-_WRONG_F = [NO_H, Rule("g ignored", lambda n: n.h), LAST_EDGE, PILED_UP, PARENTS_H, STEPS]
+_WRONG_F = [NO_H, NO_G, LAST_EDGE, PILED_UP, PARENTS_H, STEPS]
 _WRONG_PRIORITIES = {
     "uniform_cost": [Rule(LAST_EDGE.name, lambda n: n.step)],
     "greedy": [
@@ -113,7 +113,7 @@ def coded_priorities(search: str) -> list[Rule]:
             LAGGING,
             Rule(PILED_UP.name, lambda n: _f(n) + n.h_before + n.h),
             Rule(PILED_UP.name, lambda n: _f(n) + n.w * (n.h_before + n.h)),
-            *[STEPS] * (search == "ida_star"),
+            *[STEPS, NO_G] * (search == "ida_star"),
         ]
     if search != "ida_star":  # it is depth-first within its bound, right or wrong
         slips.append(Rule("highest priority first", lambda n: -RULES[search].priority(n)))
@@ -150,12 +150,13 @@ class Imitation:
         return self.slip is None and any(map(self.problem.is_goal, self.due))
 
     def take(self, state: State, deepening: bool = False) -> None:
-        """With `deepening`, a node waits for the highest priority on its path, as in IDA*."""
+        """With `deepening`, as in IDA*, a node waits for its path's highest f, and for h(start)."""
         rule, node, level = self.rule, self.reached[state], self.frontier.pop(state)
         self.taken.append(state)
+        floor = max(level, self.h(self.problem.initial)) if deepening else -math.inf
         for _, child, cost in self.problem.successors(state):
             new, old = node.then(child, cost, self.h(child)), self.reached.get(child)
-            value = max(rule.priority(new), level if deepening else -math.inf)
+            value = max(rule.priority(new), floor)
             if old is not None:
                 lower = cheaper(rule.priority(new), rule.priority(old))
                 better = rule.better(new, old) if rule.better else lower

@@ -166,8 +166,9 @@ class _Stages:
         rule = RULES[self.search]
         if not any(Imitation.on(_goalless(t.graph), rule).follow(t.order).slip for t in trials):
             return "no stop at the goal"
-        if not self.deepening and all(map(_only_descends, trials)):
-            return "no frontier"
+        for name, first in (("one list for all paths", -1), ("no frontier", 0)):
+            if not self.deepening and all(_only_descends(trial, first) for trial in trials):
+                return name
         if self.deepening and not any(map(_starts_again, trials)):
             return "no iterations"
         for slip in rules.coded_priorities(self.search):
@@ -279,8 +280,9 @@ def _repeats_in_an_iteration(trial: Trial) -> bool:
     return any(len(set(states)) < len(states) for states in "".join(trial.order).split("S"))
 
 
-def _only_descends(trial: Trial) -> bool:
-    return all(child in trial.graph.costs[state] for state, child in pairwise(trial.order))
+def _only_descends(trial: Trial, first: int) -> bool:
+    """Is each state among the successors of the one before, from the index `first` on?"""
+    return all(b in [*trial.graph.costs[a]][first:] for a, b in pairwise(trial.order) if a != b)
 
 
 def _level_by_level(trial: Trial) -> bool:

@@ -210,7 +210,7 @@ class Trial:
         if self.crash is not None:
             got = self.crash.got
         elif self.endless:
-            got = f"no end; it expanded {', '.join(self.order[:12]) or 'nothing'}, …"
+            got = f"no end; it began by expanding {', '.join(self.order[:12]) or 'nothing'}"
         else:
             got = self.graph.path_text(self.path) if self.path else short(self.returned)
         mistake = named(name, expected=expected, got=got, instance=self.instance)
