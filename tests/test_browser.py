@@ -182,6 +182,6 @@ def test_after_a_restart_there_are_pictures_a_true_score_and_a_note_that_works(l
     assert re.search("run", said, re.I)
     assert not re.search(r"\b0 of|not attempted|Error", said)
 
-    lab.run_all()
+    lab.run_all()  # from the top down to the last of them
     expect(lab.page.locator(LIVE)).to_have_count(views)
     expect(lab.page.locator(".aisearch-still:visible")).to_have_count(0)

@@ -60,7 +60,9 @@ def test_the_course_becomes_a_site_for_a_phone(phone, tmp_path, monkeypatch, cap
     phone.get_by_role("link", name="5. Weighted A*").click()
     phone.wait_for_load_state()
     assert phone.locator("math").count() > 20
-    assert not re.search(r"\$|\\[a-z]|Run All", " ".join(phone.locator("p").all_inner_texts()))
+    assert not re.search(
+        r"\$|\\[a-z]|run the cells", " ".join(phone.locator("p").all_inner_texts())
+    )
     assert phone.locator("a[href*=ipynb]").count() == 0
     assert phone.locator(".output > details:not([open])").count() > 0
 

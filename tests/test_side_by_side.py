@@ -202,6 +202,19 @@ def test_after_ties_the_headline_names_the_state_that_our_panel_takes():
     assert kinds >= {True, False}
 
 
+def test_only_quoted_values_are_said_to_be_the_right_searchs():
+    def crashes(problem):
+        share = 1 / 0
+        return share
+
+    romania = examples.romania()
+    right = astar(romania, trace=True)
+    crashed = words(views.side_by_side(watch(crashes, romania), right).html())
+    assert "share = 1 / 0" in crashed and "These values" not in crashed
+    hasty = views.side_by_side(watched_as(greedy(romania, trace=True)), right)
+    assert "These values are A*" in words(hasty.html())
+
+
 def watched_as(result):
     """A student's function that expands the same states."""
 

@@ -24,7 +24,7 @@ WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 DISPLAYS = (widgets.HTML, widgets.HTMLMath, widgets.Label, widgets.Image, widgets.FloatProgress)
 SLIDERS = (widgets.IntSlider, widgets.FloatSlider, widgets.SelectionSlider)
 FILE_KINDS = (".png", ".svg", ".pdf", ".gif", ".html")
-NOTE = "This is a picture. For the controls, choose Run All Cells in the Run menu."
+NOTE = "This is a picture. For the controls, run the cells from the top down to this one."
 NOTE_HTML = f'<div style="font-size:12px;font-style:italic">{NOTE}</div>'
 # JupyterLab shows a saved widget whose kernel has gone as an error, and ignores its still. So a
 # second output holds a hidden copy of the still, which stands in for a widget that is not live.

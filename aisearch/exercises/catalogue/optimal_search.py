@@ -166,7 +166,7 @@ class _Bounding:
         remark = " is a best one" + f"; F is {extra:,} higher" * (extra > 0)
         self.instance = _partition_instance(problem, self.best.state, remark)
         self.instance.side_by_side = lambda: views.side_by_side(
-            watch(answer, problem), branch_and_bound(problem, trace=True)
+            watch(answer, problem, timeout=2), branch_and_bound(problem, trace=True)
         )
         parts = {"root": problem.root, "is_complete": problem.is_complete, "value": self._value}
         self.seen = Observer(SimpleNamespace(branch=self._branch, lower_bound=self._bound, **parts))

@@ -145,8 +145,8 @@ class Trial:
             own_h = {state: self._own_h(name) for state, name in self.names.items()}
             problem = GraphMap(nx.relabel_nodes(graph.network, disguise)).route(*ends, own_h)
         arguments = self._arguments(problem, h)
-        both = (watch(search, *arguments) for search in (self.answer, MODELS[self.search][0]))
-        return views.side_by_side(*both)
+        both = self.answer, MODELS[self.search][0]
+        return views.side_by_side(*(watch(search, *arguments, timeout=2) for search in both))
 
     @property
     def is_right(self) -> bool:

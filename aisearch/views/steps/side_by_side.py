@@ -101,7 +101,8 @@ def _verdict(result: Result, other: Result, parting: Parting | None, step: int) 
     aside = " (before that, only ties and repeats differ)" * (before[0] != before[1])
     # The priorities in a student's function were not seen, so they must not seem to be quoted.
     ours = [each.algorithm for each in (result, other) if not isinstance(each.trace, WatchedTrace)]
-    whose = f" These values are {ours[0]}'s." if len(ours) == 1 and " = " in parting.why else ""
+    has_values = " = " in parting.why and parting.why not in (result.reason, other.reason)
+    whose = f" These values are {ours[0]}'s." if len(ours) == 1 and has_values else ""
     if parting.ruler is not None and parting.turn is None:
         whose += f" {parting.ruler.algorithm}'s own run broke ties another way, and never took it."
     return f"They part at step {step:,}{aside}. {parting.why}{whose}"
