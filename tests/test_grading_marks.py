@@ -17,6 +17,7 @@ from aisearch.exercises.grading.marking import Marking
 from aisearch.exercises.report import write_report
 
 ANSWERS = [entry[:2] for entry in RIGHT + WRONG + REPORTED]
+ODD = ["numpy", "cycle", "10**5000", "numpy.longdouble(80)"]
 
 
 @pytest.fixture(autouse=True)
@@ -41,6 +42,15 @@ def scores(outcome):
     return {name: mark.score for name, mark in outcome.marks.items()}
 
 
+def assert_same_verdicts(cells, files, cases):
+    """Each case is an exercise, an answer, and its source."""
+    tasks = [replace(find(c[0]), name=f"a{n}", variable=f"a{n}") for n, c in enumerate(cases)]
+    cells = [*cells, *(f"a{n} = {source}" for n, (_, _, source) in enumerate(cases))]
+    marks = Marking(cells, tasks, files, 7, seconds=200).run().marks.values()
+    reports = [check(name, answer, seed=7, draw=False) for name, answer, _ in cases]
+    assert [mark[:2] for mark in marks] == [(x.score, x.mistake or "") for x in reports]
+
+
 def test_the_answers_get_the_verdicts_of_check():
     """A wrong answer to each exercise and a few others, or all of them if AISEARCH_ALL is set."""
     sample = {ANSWERS[n][0]: n for n in reversed(range(len(RIGHT), len(ANSWERS)))}.values()
@@ -49,16 +59,16 @@ def test_the_answers_get_the_verdicts_of_check():
         numbers = sorted({*sample, *numbers[::120]})
     folder = Path(__file__).parent / "answers"
     files = {f"answers/{path.name}": path.read_bytes() for path in folder.glob("*.py")}
-    cells = [
-        "from answers import RIGHT, WRONG; from answers.reported import REPORTED",
-        *(f"a{n} = (RIGHT + WRONG + REPORTED)[{n}][1]" for n in numbers),
-    ]
-    tasks = [replace(find(ANSWERS[n][0]), name=f"a{n}", variable=f"a{n}") for n in numbers]
-    marks = Marking(cells, tasks, files, 7, seconds=200).run().marks
-    reports = {f"a{n}": check(*ANSWERS[n], seed=7, draw=False) for n in numbers}
-    assert {name: (mark.score, mark.mistake) for name, mark in marks.items()} == {
-        name: (report.score, report.mistake or "") for name, report in reports.items()
-    }
+    cells = ["from answers import RIGHT, WRONG; from answers.reported import REPORTED"]
+    cases = [(*ANSWERS[n], f"(RIGHT + WRONG + REPORTED)[{n}][1]") for n in numbers]
+    assert_same_verdicts(cells, files, cases)
+
+
+def test_so_do_values_that_are_hard_to_copy():
+    exec(setup := "import numpy; cycle = []; cycle += [cycle, cycle]", names := {})
+    cases = [(name, odd) for name in ("weighted_bound", "astar_trace") for odd in ODD]
+    cases += [("grid_manhattan", f"lambda a, b: {odd}") for odd in ODD]
+    assert_same_verdicts([setup], {}, [(name, eval(x, names), x) for name, x in cases])
 
 
 RIGHT_ONE, WRONG_ONE = "lambda x: 2 * x", "lambda x: x"

@@ -36,7 +36,7 @@ class Link(End):
         self.source, self.sink = source, sink
         self.broken: Broken | None = None
         self.call = partial(self.ask, "call")
-        self.listening = False
+        self.listening = self.overflowed = False
         self.unanswered = 0
         self.printed = ""  # by the answer, since its last message
         self._calls = 0
@@ -95,7 +95,7 @@ class Link(End):
             with self._distrust():
                 self.listening = True
                 line = self.source.readline(MAX_MESSAGE if self.is_judge else -1)
-                self.listening = False
+                self.listening, self.overflowed = False, len(line) == MAX_MESSAGE
                 printed, *message = json.loads(line)
                 if printed and host.runner is self.call:  # a check keeps what is printed
                     sys.stdout.write(printed)
@@ -118,7 +118,8 @@ class Link(End):
             raise self.broken from error
 
     def _request(self, operation: str, arguments: tuple, options: dict) -> list[Any]:
-        request = self._each(arguments), {name: self.encode(x) for name, x in options.items()}
+        named = {name: self.encode(value) for name, value in options.items()}
+        request = list(map(self.encode, arguments)), named
         excuse(True)
         try:
             with self._turn:
@@ -145,7 +146,10 @@ class Link(End):
                 raise TypeError("Only what the check has handed over can be used.")
             arguments = list(map(self.decode, data))
             options = {name: self.decode(value) for name, value in named.items()}
-            places = [n for n, x in enumerate(data) if type(x) is list and x[0] in CHANGEABLE]
+            lent = (
+                data if data[0][0] == "yours" else ()
+            )  # the grader's own functions change nothing
+            places = [n for n, x in enumerate(lent) if type(x) is list and x[0] in CHANGEABLE]
             before = {n: self.encode(arguments[n]) for n in places}
             function = self._public if operation == "getattr" else OPERATIONS[operation]
             value = self.encode(function(*arguments, **options))

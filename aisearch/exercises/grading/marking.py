@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import islice
 from typing import Any, NamedTuple
 
 from aisearch.exercises.grading.link import Broken
@@ -110,7 +111,7 @@ class Marking:
             self._start()
         self.supervisor.allow(self.seconds)
         try:
-            return getattr(self.notebook, method)(*arguments)
+            return tuple(islice(getattr(self.notebook, method)(*arguments), 2))  # it may be lent
         except KeyboardInterrupt:
             raise
         except BaseException:  # the worker has gone, or its own code has been tampered with

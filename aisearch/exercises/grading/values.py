@@ -17,9 +17,11 @@ from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
 from functools import cache, partialmethod
+from numbers import Integral, Real
 from typing import Any
 
-ATOMS = (type(None), bool, int, float, str)
+ATOMS = (type(None), bool, float, str)
+LARGE = 10**100  # Python refuses to write a very long number in decimal
 CONTAINERS: dict[str, Any] = {each.__name__: each for each in (tuple, list, set, frozenset, deque)}
 NUMBERS: dict[str, Any] = {kind.__name__: kind for kind in (Fraction, Decimal, complex)}
 GRAPHS = {("networkx.classes.graph", "Graph"), ("networkx.classes.digraph", "DiGraph")}
@@ -32,7 +34,6 @@ OPERATIONS = ANSWERS_OPERATIONS | {
     name: getattr(operator, name)
     for name in ("contains", "setitem", "lt", "le", "gt", "ge", "add", "sub", "mul")
 }
-INSIDES = types.ModuleType | types.FrameType | types.CodeType | types.TracebackType
 PICKLED = ("aisearch.domains", "aisearch.heuristics", "aisearch.exercises.host", __package__)
 
 
@@ -68,21 +69,29 @@ class End:
         self.origins: dict[int, int] = {}  # by the id of each object that was unpickled
 
     def encode(self, value: Any) -> Any:
+        try:
+            return self._copy(value)
+        except (RecursionError, ValueError):  # such as a list that holds itself
+            return self._lend(value)
+
+    def _copy(self, value: Any) -> Any:
         kind: Any = type(value)
         if kind in ATOMS:
             return value
+        if kind is int:
+            return value if abs(value) < LARGE else ["int", hex(value)]
         if kind in CONTAINERS.values():
-            return [kind.__name__, *self._each(value)]
+            return [kind.__name__, *map(self._copy, value)]
         if isinstance(value, Remote):
             return ["yours", value._number]
         if id(value) in self.origins and (kind.__module__, kind.__name__) not in GRAPHS:
             return ["original", self.origins[id(value)]]
         if self._is_record(kind):
-            return ["record", kind.__module__, kind.__qualname__, self.encode(_fields(value))]
+            return ["record", kind.__module__, kind.__qualname__, self._copy(_fields(value))]
         if isinstance(value, tuple) and hasattr(kind, "_fields"):
-            return ["namedtuple", kind.__name__, kind._fields, *self._each(value)]
+            return ["namedtuple", kind.__name__, kind._fields, *map(self._copy, value)]
         if kind.__module__ == "numpy" and hasattr(value, "tolist"):
-            data = self.encode(value.tolist())
+            data = self._plainly(value) if isinstance(value, Real) else self._copy(value.tolist())
             return ["array", data, value.dtype.name] if kind.__name__ == "ndarray" else data
         if self.is_judge and kind is not dict:
             with suppress(pickle.PicklingError, TypeError, AttributeError):
@@ -101,28 +110,29 @@ class End:
             return ["number", kind.__name__, str(value)]
         if (kind.__module__, kind.__name__) in GRAPHS:
             parts = list(value.nodes(data=True)), list(value.edges(data=True))
-            return ["graph", kind.__name__, *self._each(parts)]
+            return ["graph", kind.__name__, *map(self._copy, parts)]
         if isinstance(value, Mapping):
-            return ["dict", *map(self._each, value.items())]
-        if isinstance(value, ATOMS):
+            return ["dict", *([*map(self._copy, pair)] for pair in value.items())]
+        if isinstance(value, str):
             return value
+        if isinstance(value, Real):
+            return self._copy(int(value)) if isinstance(value, Integral) else float(value)
         for name, container in CONTAINERS.items():
             if isinstance(value, container):
-                return [name, *self._each(value)]
-        if isinstance(value, INSIDES):
-            raise TypeError(f"A {kind.__name__} does not pass between a check and an answer.")
-        operations = [name for name in OPERATIONS if _defines(kind, f"__{name}__")]
-        return ["mine", self._lend(value), kind.__name__, operations]
+                return [name, *map(self._copy, value)]
+        return self._lend(value)
 
-    def _lend(self, value: Any) -> int:
+    def _lend(self, value: Any) -> list[Any]:
         """Equal objects get one number, so that their stand-ins are equal too."""
+        kind: type = type(value)
         try:
-            number = self.numbers.setdefault((type(value), value), len(self.lent))
-        except TypeError:
+            number = self.numbers.setdefault((kind, value), len(self.lent))
+        except Exception:
             number = self.numbers.setdefault(id(value), len(self.lent))
         if number == len(self.lent):
             self.lent.append(value)
-        return number
+        operations = [name for name in OPERATIONS if _defines(kind, f"__{name}__")]
+        return ["mine", number, kind.__name__, operations]
 
     def decode(self, data: Any) -> Any:
         match data:
@@ -159,14 +169,13 @@ class End:
                 return graph
             case ["number", kind, str(text)] if "e" not in text.lower() or kind != "Fraction":
                 return NUMBERS[kind](text)
+            case ["int", digits] if len(digits) < 100_000:
+                return int(digits, 16)
             case ["bytes", content]:
                 return bytes.fromhex(content)
             case ["ellipsis"]:
                 return ...
         raise ValueError("This is not a value.")
-
-    def _each(self, values: Any) -> list[Any]:
-        return [value if type(value) in ATOMS else self.encode(value) for value in values]
 
     def _is_record(self, kind: Any) -> bool:
         """Is it a class of states, which both ends can import and which are compared by value?"""
@@ -205,16 +214,18 @@ class _Pickler(pickle.Pickler):
 
     def reducer_override(self, value: Any) -> Any:
         named = isinstance(value, type | types.FunctionType)
-        module = (value if named else type(value)).__module__
+        kind: type = type(value)
+        module = (value if named else kind).__module__
         owner = getattr(value, "__self__", None)
         bound = not isinstance(owner, types.ModuleType | type | None)
         known = is_library(module) or module.startswith(PICKLED)
-        known = known or (module in self.shared and _defines(type(value), "__hash__"))
+        known = known or (module in self.shared and _defines(kind, "__hash__"))
         if bound or isinstance(value, Iterator) or not (known or (named and module in self.shared)):
             raise pickle.PicklingError
         return NotImplemented
 
 
+@cache
 def _defines(kind: type, method: str) -> bool:
     """Has the class a method of that name, other than the one that every object has?"""
     found = next((vars(base)[method] for base in kind.__mro__ if method in vars(base)), None)
