@@ -213,7 +213,8 @@ def test_a_system_gives_every_student_one_row_with_their_id(system, people, wrap
         for own in data.draw(st.sets(OWN_NAMES, min_size=1, max_size=2)):
             upload = 88_200 + len(truth)
             truth[wrapper + named_by(system, name, number, upload, own) + ".ipynb"] = str(number)
-    found = owners(truth)
+    is_doubtful = system == "canvas" and (2 * len(truth) >= 3 * len(people) or len({*people}) == 1)
+    found = owners(truth, system if is_doubtful else None)
     assert {path: student.id for path, student in found.items()} == truth
     assert len({id(student) for student in found.values()}) == len(people)
 
@@ -281,19 +282,20 @@ def test_in_doubt_the_teacher_is_asked_and_obeyed():
         "A/chi",
         "dung",
     }
-    paths = ["lab_3_20210001_an.ipynb", "lab_3_20210002_binh.ipynb"]
-    with pytest.raises(ValueError, match="begin with lab_3 one student's"):
+
+
+@pytest.mark.parametrize("heads", ["lab_3 lab_3", "ai_101 ai_101 ai_102", "a_11 a_11 b_12 b_12"])
+def test_a_course_and_section_are_not_taken_for_a_student_in_canvas(heads):
+    paths = [f"{head}_{20210001 + n}_x.ipynb" for n, head in enumerate(heads.split())]
+    with pytest.raises(ValueError, match=f"begin with {heads.split()[0]} one student's"):
         owners(paths)
-    assert {s.id for s in owners(paths, "canvas").values()} == {"3"}
+    assert len({s.name for s in owners(paths, "folders").values()}) == len(paths)
+    assert {f"{s.name}_{s.id}" for s in owners(paths, "canvas").values()} == {*heads.split()}
 
 
 def test_files_keep_the_names_that_the_student_gave_them():
-    (an, _) = {
-        s.id: s
-        for s in owners(
-            ["an_1041_900_x.ipynb", "an_1041_901_mine-1.py", "bo_1042_902_x.ipynb"]
-        ).values()
-    }.values()
+    paths = ["an_1041_900_x.ipynb", "an_1041_901_mine-1.py", "bo_1042_902_x.ipynb"]
+    an = owners(paths, "canvas")[paths[0]]
     assert list(an.files) == ["x.ipynb", "mine.py"]
     notebooks = {"an": "import a\nimport both", "bo": "import both"}
     files = [File((f"{name}.ipynb",), (code,)) for name, code in notebooks.items()]

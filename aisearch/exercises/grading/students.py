@@ -49,7 +49,7 @@ def find_students(
     """The owners of `files`, sorted by name. `told` is the teacher's word on the scheme."""
     found = {"moodle": _moodle(files), "blackboard": _blackboard(files), "canvas": _canvas(files)}
     likeliest = max(found, key=lambda name: len(found[name]))
-    if told is None and not (likeliest == "canvas" and _is_canvas(found["canvas"])):
+    if told is None and not (likeliest == "canvas" and _is_canvas(found["canvas"], lessons_of)):
         del found["canvas"]
     fitting = [name for name in found if name == told or (not told and _fits(found[name], files))]
     system = max(fitting, key=lambda name: len(found[name]), default="")
@@ -118,7 +118,7 @@ def _canvas_readings(part: str) -> Iterator[Claim]:
             yield Claim(name or match[2], match[2], rest, match[3] or "", bool(match[1]))
 
 
-def _is_canvas(claims: Claims) -> bool:
+def _is_canvas(claims: Claims, lessons_of: Callable[[File], Collection[str]]) -> bool:
     """Canvas numbers every upload, and gives each user one name, in lower case."""
     entries = {(f.parts[:n], f.parts[n].removesuffix(".zip")): c for f, (n, c) in claims.items()}
     uploads = [claim.upload for claim in entries.values() if claim.upload]
@@ -131,8 +131,12 @@ def _is_canvas(claims: Claims) -> bool:
         or any(name not in (name.lower(), number) for name, number in several)
     ):
         return False
+    # A course and its section, as in ai_101_20210001_an, also look like a name and an id.
+    works = {(c[:2], x, c.upload) for f, (_, c) in claims.items() for x in lessons_of(f)}
+    twice = {owner for (owner, _), n in Counter(work[:2] for work in works).items() if n > 1}
+    doubtful = 2 * len(twice) >= len(owners) or len({name for name, _ in owners}) == 1
     for name, number in several:
-        if len(owners) == 1 or TASK_OR_YEAR.fullmatch(number):
+        if doubtful or TASK_OR_YEAR.fullmatch(number):
             raise ValueError(
                 f"Are the files that begin with {name}_{number} one student's? If so, pass "
                 "--names canvas. If each file is a student's, pass --names folders."
