@@ -8,10 +8,6 @@ from tempfile import mkdtemp
 from typing import Any
 from urllib.parse import quote
 
-import nbformat
-from nbformat import NotebookNode
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
-
 from aisearch.exercises.grading.marking import Marking
 from aisearch.exercises.grading.roster import Person, read_roster
 from aisearch.exercises.homework.assignment import EXERCISES, ISSUED, NOTEBOOK, Homework
@@ -24,13 +20,14 @@ HANDOUT = "handout"
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 QUESTION = re.compile(r"""[\w.]*\.question\(["'](\w+)["']\)\s*(#.*)?""")
 
+Cell = dict[str, Any]  # as in the file: nbformat takes seconds to import
+
 
 def release(folder: Path, roster: Path | None) -> int:
     """Write the hand-outs, and return how many. Nothing is written unless all is well."""
     homework = run_exercises(folder)
     people = list(read_roster(roster).rows) if roster else [Person("", "")]
-    model = nbformat.read(folder / NOTEBOOK, as_version=4)
-    blank = _blank(model)
+    model, blank = _model_and_blank(folder / NOTEBOOK)
     checks = homework.checks()
     shared = homework.files | {EXERCISES: checks.encode()}
     _try_out(homework, model, blank, shared)
@@ -40,7 +37,7 @@ def release(folder: Path, roster: Path | None) -> int:
     students = {}
     for person in progress_bar("Releasing", people, unit="student"):
         own = {name: asked.of(person.id) for name, asked in homework.tracings.items()}
-        notebook = nbformat.writes(_personal(blank, person, own)).encode()
+        notebook = _personal(blank, person, own)
         files |= {_place(person) / n: data for n, data in (shared | {NOTEBOOK: notebook}).items()}
         students[person.id] = {"name": person.name, "questions": {n: own[n].record for n in own}}
     students = _merged(earlier.get("students", {}), students)
@@ -56,46 +53,51 @@ def release(folder: Path, roster: Path | None) -> int:
     return len(people)
 
 
-def _blank(model: NotebookNode) -> NotebookNode:
-    """Made afresh, so that no output or saved state of the teacher's comes along."""
-    blank = new_notebook()
-    for number, cell in enumerate(model.cells):
-        if "private" not in cell.metadata.get("tags", ()):
-            kept = {"attachments": cell.attachments} if "attachments" in cell else {}
-            new = new_code_cell if cell.cell_type == "code" else new_markdown_cell
-            blank.cells.append(new(without_solutions(cell.source), id=f"cell-{number}", **kept))
-    return blank
+def _model_and_blank(file: Path) -> tuple[list[Cell], list[Cell]]:
+    """Each cell is made afresh, so that no output or saved state of the teacher's comes along."""
+    try:
+        cells = json.loads(file.read_bytes())["cells"]
+    except (ValueError, LookupError, TypeError):
+        raise ValueError(f"{file} is damaged, or not a notebook.") from None
+    model, blank = [], []
+    for number, cell in enumerate(cells):
+        kept = {"attachments": cell["attachments"]} if "attachments" in cell else {}
+        model.append(fresh := _cell(f"cell-{number}", "".join(cell["source"]), cell["cell_type"]))
+        if "private" not in cell["metadata"].get("tags", ()):
+            blank.append(fresh | kept | {"source": without_solutions(fresh["source"])})
+    return model, blank
 
 
-def _personal(blank: NotebookNode, person: Person, own: dict[str, Tracing]) -> NotebookNode:
-    cells = [
-        new_markdown_cell(own[name]._repr_markdown_(), id=cell.id)
-        if (name := _asks(cell))
-        else cell
-        for cell in blank.cells
-    ]
+def _cell(name: str, source: str, kind: str = "markdown") -> Cell:
+    unrun: Cell = {"outputs": [], "execution_count": None} if kind == "code" else {}
+    return {"cell_type": kind, "id": name, "metadata": {}, "source": source} | unrun
+
+
+def _personal(blank: list[Cell], person: Person, own: dict[str, Tracing]) -> bytes:
+    cells = [_cell(c["id"], own[_asks(c)]._repr_markdown_()) if _asks(c) else c for c in blank]
     if person.id:
         stamp = f"*Issued to {escaped(person.name)} ({escaped(person.id)})*"
-        cells.insert(0, new_markdown_cell(stamp, id="issued"))
+        cells.insert(0, _cell("issued", stamp))
     metadata = {"kernelspec": KERNEL, "aisearch": {"issued_to": person.id}}
-    return new_notebook(cells=cells, metadata=metadata)
+    notebook = {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
+    return json.dumps(notebook, ensure_ascii=False, indent=1).encode()
 
 
-def _asks(cell: NotebookNode) -> str:
+def _asks(cell: Cell) -> str:
     """The by-hand question that a cell stands for, if any."""
-    match = QUESTION.fullmatch(cell.source.strip()) if cell.cell_type == "code" else None
+    match = QUESTION.fullmatch(cell["source"].strip()) if cell["cell_type"] == "code" else None
     return match[1] if match else ""
 
 
-def _code(notebook: NotebookNode) -> list[str]:
-    return [cell.source for cell in notebook.cells if cell.cell_type == "code" and not _asks(cell)]
+def _code(cells: list[Cell]) -> list[str]:
+    return [cell["source"] for cell in cells if cell["cell_type"] == "code" and not _asks(cell)]
 
 
 def _try_out(
-    homework: Homework, model: NotebookNode, blank: NotebookNode, shared: dict[str, bytes]
+    homework: Homework, model: list[Cell], blank: list[Cell], shared: dict[str, bytes]
 ) -> None:
     """Mark the model answers and the blank hand-out, as the grader will."""
-    if odd := homework.tracings.keys() ^ set(filter(None, map(_asks, blank.cells))):
+    if odd := homework.tracings.keys() ^ set(filter(None, map(_asks, blank))):
         cell = f'exercises.homework.question("{min(odd)}")'
         raise ValueError(f"{min(odd)} needs both a homework.trace, and a cell of just {cell}.")
     private = {file.name: file.read_bytes() for file in homework.folder.iterdir() if file.is_file()}
