@@ -38,7 +38,7 @@ def install(folder):
     shutil.rmtree(source)
     venv.create(folder / "env", symlinks=True)
     python, wheel = folder / "env/bin/python", next(folder.glob("*.whl"))
-    options = ["--offline", "--no-deps", "--no-cache", f"--python={python}"]
+    options = ["--offline", "--no-deps", "--no-cache", "--compile-bytecode", f"--python={python}"]
     run(sys.executable, "-m", "uv", "pip", "install", *options, wheel, cwd=folder)
     [packages] = folder.glob("env/lib/*/site-packages")
     (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
