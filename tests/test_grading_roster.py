@@ -88,6 +88,7 @@ def test_a_bad_roster_names_its_fault(roster, text, cause):
         (PLAIN, "moodle", "Le Thi Ha=12|Nguyen An=13|Bo=11", ["11", "12", None]),
         (CANVAS, "canvas", "nguyenan=12|ha=11", ["12", "11"]),
         (PLAIN, "canvas", "nguyenan=11", ["12"]),
+        (PLAIN, "", "An Nguyen_12=|Lê Thị Hà_11=", ["12", "11"]),
         ("name,id\nAn,2021\nAn,2022\nBo,7", "", "Lab_7_2022_An=|bo=|cy=", ["2022", "7", None]),
     ],
 )

@@ -24,7 +24,8 @@ def members(students: list[Student], roster: Roster) -> list[Student]:
 
 def identify(students: list[Student], roster: Roster) -> list[Person | None]:
     """Each student's entry, or None. Where two readings remain, the teacher is asked."""
-    spelt = {person: spellings(person.name) for person in roster.rows}
+    # A hand-out's folder has both the name and the id.
+    spelt = {p: spellings(p.name) | {squashed(p.name + p.id)} for p in roster.rows}
     names = [squashed(student.name.rpartition("/")[2]) for student in students]
     by_name = [[person for person in spelt if name in spelt[person]] for name in names]
     by_id = [[p for p in spelt if p.id.casefold() in _ids(s)] for s in students]

@@ -37,17 +37,12 @@ class Supervisor:
             start_new_session=True,
         )
         self.link = Link(self.worker.stdout, self.worker.stdin, True, shared)
-        self.memory, self.excess = memory, ""
+        self.memory, self.reason = memory, "Python crashed."
         self.spent, self.step = 0.0, {"limit": START_SECONDS}
         self.family = {psutil.Process(self.worker.pid): 0.0}  # each member's seconds of work
         self.closed = threading.Event()
         self.watch = threading.Thread(target=self._watch, daemon=True)
         self.watch.start()
-
-    @property
-    def reason(self) -> str:
-        """Why the worker has gone."""
-        return self.excess or ("It gave over 10 MB." if self.link.overflowed else "Python crashed.")
 
     def allow(self, seconds: float) -> None:
         """Begin a step. It is timed from the next tick, which still counts the last one's work."""
@@ -68,9 +63,10 @@ class Supervisor:
         self.scratch.cleanup()
 
     def _watch(self) -> None:
-        closed = False
-        while not (closed or self.excess):
-            closed, self.excess = self.closed.wait(TICK_SECONDS), self._excess()
+        closed, excess = False, ""
+        while not (closed or excess):
+            closed, excess = self.closed.wait(TICK_SECONDS), self._excess()
+        self.reason = excess or self.reason
         for member in self.family:
             with suppress(psutil.Error):
                 member.kill()
