@@ -5,8 +5,9 @@ import math
 import os
 import random
 import re
+import textwrap
 from dataclasses import dataclass, replace
-from itertools import combinations, pairwise
+from itertools import combinations, islice, pairwise
 from typing import TYPE_CHECKING, Any
 
 from tabulate import tabulate
@@ -26,6 +27,10 @@ if TYPE_CHECKING:
 
 SIZES = range(5, 21)
 MOST_DRAWS = 50_000
+A4 = (8.27, 11.69)  # inches
+COLUMNS, ROWS = 90, 54
+MARGIN = 0.08  # of the page
+ROW = (1 - 2 * MARGIN) / ROWS
 HEURISTICS = ("consistent", "admissible", "inadmissible")
 TITLES = {
     "uniform_cost": "uniform-cost search",
@@ -82,12 +87,10 @@ class ExamProblem:
 
     def save(self, question: str | os.PathLike[str], key: str | os.PathLike[str]) -> None:
         """Write the question to one PDF file, and the key to another."""
-        from aisearch.exercises.homework.paper import write_pdf  # slow to import
-
         if os.path.realpath(question) == os.path.realpath(key):
             raise ValueError("The question and the key need a file each.")
-        write_pdf(question, self.route, unbroken(self.question).replace("\n", "\n\n"), size=10)
-        write_pdf(key, self.route, self.key, size=9, family="monospace")
+        _write_pdf(question, self.route, unbroken(self.question).replace("\n", "\n\n"), size=10)
+        _write_pdf(key, self.route, self.key, size=9, family="monospace")
 
     def __repr__(self) -> str:
         return self.question
@@ -103,6 +106,26 @@ class ExamProblem:
 
         display({"text/html": self._repr_html_(), "text/plain": self.question}, raw=True)
         display(self.drawing)  # apart, because exports lose a drawing that is inside HTML
+
+
+def _write_pdf(path: str | os.PathLike[str], route: GraphRoute, text: str, **font: Any) -> None:
+    """The drawing, and then the text on as many pages as it takes."""
+    from matplotlib.backends.backend_pdf import PdfPages  # slow to import
+    from matplotlib.figure import Figure
+
+    wrapped = (textwrap.wrap(line, COLUMNS, break_on_hyphens=False) for line in text.splitlines())
+    lines = (line for paragraph in wrapped for line in paragraph or [""])
+    page, used = Figure(A4), 15 + len(route.map.graph) // 2  # rows
+    views.draw(
+        route, ax=page.add_axes((MARGIN, 1 - MARGIN - used * ROW, 1 - 2 * MARGIN, used * ROW))
+    )
+    used += 3  # the legend
+    with PdfPages(path) as pdf:
+        while rows := list(islice(lines, ROWS - used)):
+            for row, line in enumerate(rows, used + 1):
+                page.text(MARGIN, 1 - MARGIN - row * ROW, line, parse_math=False, **font)
+            pdf.savefig(page)
+            page, used = Figure(A4), 0
 
 
 def unbroken(text: str) -> str:
