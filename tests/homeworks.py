@@ -1,8 +1,14 @@
-"""A teacher's and a student's edits of a homework's files."""
+"""Reading and editing a homework's files, as a teacher or a student would."""
 
+import csv
 import re
 
 import nbformat
+
+
+def read(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
 
 
 def edit(path, old, new):

@@ -1,6 +1,5 @@
 """`aisearch grade` from end to end, on a small lesson of the teacher's own."""
 
-import csv
 import errno
 import itertools
 import json
@@ -16,6 +15,7 @@ from pathlib import Path
 
 import psutil
 import pytest
+from homeworks import read
 
 from aisearch.cli import main
 from aisearch.exercises import exercises, registry
@@ -88,11 +88,6 @@ def hand_in(folder, notebooks):
         path = folder / "class" / name
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(json.dumps({"cells": cells}))
-
-
-def read(path):
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file))
 
 
 @pytest.fixture(autouse=True)
@@ -314,22 +309,20 @@ def test_a_homeworks_own_roster_serves_if_none_is_given(tmp_path, monkeypatch):
     assert [(row["student"], row["id"]) for row in rows] == [("Bo", "2022"), ("Lê An", "2021")]
 
 
-@pytest.mark.parametrize("typo", ["numbr", "{'number': 1}['numbr'[: answer(3)]]"])
-def test_a_typo_in_a_judge_stops_the_run_and_names_the_line(tmp_path, capsys, typo):
-    hand_in(tmp_path, {"an.ipynb": [DOUBLE, HALF]})
-    (tmp_path / "private" / "homework.py").write_text(EXERCISES.replace("2 * number:", f"{typo}:"))
+@pytest.mark.parametrize(
+    ("right", "typo", "answer", "message"),
+    [
+        ("2 * number:", "numbr:", DOUBLE, "line 8.*numbr"),
+        ("2 * number:", "{'number': 1}['numbr'[: answer(3)]]:", DOUBLE, "line 8.*numbr"),
+        ('f"For {number}."', '{"low": "Up."}["lwo"]', "double = str", "line 9.*KeyError: 'lwo'"),
+    ],
+)
+def test_a_typo_in_a_judge_stops_the_run_and_names_the_line(capsys, right, typo, answer, message):
+    hand_in(Path(), {f"{n}.ipynb": [each] for n, each in enumerate({DOUBLE, answer})})
+    Path("private/homework.py").write_text(EXERCISES.replace(right, typo))
     assert main([*OPTIONS, "--no-sandbox"]) == 1
-    assert re.search("(?s)homework.py, line 8.*numbr", capsys.readouterr().err)
-    assert not (tmp_path / "grades.csv").exists()
-
-
-def test_a_typo_that_only_a_wrong_answer_reaches_stops_the_run_too(tmp_path, capsys):
-    hand_in(tmp_path, {"an.ipynb": [DOUBLE], "bo.ipynb": ["double = abs"]})
-    judges = EXERCISES.replace('f"For {number}."', '{"low": "Aim higher."}["lwo"]')
-    (tmp_path / "private" / "homework.py").write_text(judges)
-    assert main([*OPTIONS, "--no-sandbox"]) == 1
-    assert re.search("(?s)homework.py, line 9.*KeyError: 'lwo'", capsys.readouterr().err)
-    assert not (tmp_path / "grades.csv").exists()
+    assert re.search(f"(?s)homework.py, {message}", capsys.readouterr().err)
+    assert not Path("grades.csv").exists()
 
 
 def test_identical_functions_are_noted_for_the_teacher_alone():

@@ -23,10 +23,7 @@ ODD = ["numpy", "cycle", "10**5000", "numpy.longdouble(80)"]
 @pytest.fixture(autouse=True)
 def nothing_is_drawn_or_left_registered(monkeypatch):
     monkeypatch.setattr(marking, "write_report", lambda *both, draw: write_report(*both, False))
-    before = dict(registry._known())
-    yield
-    registry._known().clear()
-    registry._known().update(before)
+    monkeypatch.setattr(registry, "_EXERCISES", dict(registry._known()))
 
 
 def doubling(name, variable=None):

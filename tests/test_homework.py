@@ -113,7 +113,8 @@ def test_the_handout_holds_nothing_private(hw, issue):
 
 def test_a_students_check_names_mistakes_in_code_and_only_reads_a_trace(hw, issue):
     files = issue("")
-    order = astar_on_paper(nbformat.read(hw / "handout/homework.ipynb", 4))
+    nbformat.validate(notebook := nbformat.read(hw / "handout/homework.ipynb", 4))
+    order = astar_on_paper(notebook)
     exec(next(data for path, data in files.items() if path.name == "exercises.py"), {})
     right, wrong = check("astar_order", order), check("astar_order", ["S", "G"])
     assert right.text == wrong.text and right.earned == 0

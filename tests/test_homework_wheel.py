@@ -1,6 +1,5 @@
 """The path of docs/teaching.md, with a wheel that is installed outside the checkout."""
 
-import csv
 import shutil
 import subprocess
 import sys
@@ -10,7 +9,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from homeworks import answered
+from homeworks import answered, read
 
 ROOT = Path(__file__).parents[1]
 WORKSHEET = """\
@@ -47,10 +46,6 @@ def install(folder):
     return folder / "env/bin/aisearch"
 
 
-def table(path):
-    return list(csv.DictReader(path.read_text(encoding="utf-8-sig").splitlines()))
-
-
 @pytest.mark.skipif(not shutil.which("bwrap"), reason="needs the sandbox")
 def test_from_a_new_homework_to_marks_in_moodle(tmp_path):
     aisearch, desk = install(tmp_path), tmp_path / "desk"
@@ -68,12 +63,12 @@ def test_from_a_new_homework_to_marks_in_moodle(tmp_path):
     options = ["--homework", "hw1", "--roster", "worksheet.csv", "-o", "grades.csv", "-j", "1"]
     run(aisearch, "grade", "submissions.zip", *options, cwd=desk)
 
-    an, binh, ha = table(desk / "grades.csv")
+    an, binh, ha = read(desk / "grades.csv")
     assert (ha["total"], ha["out_of"], binh["total"]) == ("10", "10", "0")
     assert (an["my_astar"], an["my_h"]) == ("4", "4") and float(an["astar_order"]) <= 1
     assert "issued to Lê Thị Hà" in an["notes"] and "issued to" not in ha["notes"]
     assert "An Tran" in ha["notes"] and binh["notes"]
-    grades = [float(row["Grade"]) for row in table(desk / "grades-moodle.csv")]
+    grades = [float(row["Grade"]) for row in read(desk / "grades-moodle.csv")]
     assert grades == [100, pytest.approx(10 * float(an["total"])), 0]
     with zipfile.ZipFile(desk / "grades-feedback.zip") as feedback:
         page = feedback.read("Participant_71_assignsubmission_file_/feedback.html").decode()

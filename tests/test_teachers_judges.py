@@ -27,8 +27,7 @@ def judge(answer, rng):
 
 @pytest.fixture(autouse=True)
 def own_registry(monkeypatch):
-    find("astar")
-    monkeypatch.setattr(registry, "_EXERCISES", dict(registry._EXERCISES))
+    monkeypatch.setattr(registry, "_EXERCISES", dict(registry._known()))
 
 
 @pytest.fixture

@@ -36,7 +36,7 @@ class Link(End):
         self.source, self.sink = source, sink
         self.broken: Broken | None = None
         self.call = partial(self.ask, "call")
-        self.listening = self.overflowed = False
+        self.listening = False
         self.unanswered = 0
         self.printed = ""  # by the answer, since its last message
         self._calls = 0
@@ -95,7 +95,7 @@ class Link(End):
             with self._distrust():
                 self.listening = True
                 line = self.source.readline(MAX_MESSAGE if self.is_judge else -1)
-                self.listening, self.overflowed = False, len(line) == MAX_MESSAGE
+                self.listening = False
                 printed, *message = json.loads(line)
                 if printed and host.runner is self.call:  # a check keeps what is printed
                     sys.stdout.write(printed)

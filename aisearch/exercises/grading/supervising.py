@@ -37,7 +37,7 @@ class Supervisor:
             start_new_session=True,
         )
         self.link = Link(self.worker.stdout, self.worker.stdin, True, shared)
-        self.memory, self.reason = memory, "Python crashed."
+        self.memory, self.reason = memory, "Python crashed, or an answer was over 10 MB."
         self.spent, self.step = 0.0, {"limit": START_SECONDS}
         self.family = {psutil.Process(self.worker.pid): 0.0}  # each member's seconds of work
         self.closed = threading.Event()

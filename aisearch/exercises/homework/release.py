@@ -2,12 +2,14 @@
 
 import json
 import re
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from tempfile import mkdtemp
 from typing import Any
 from urllib.parse import quote
 
+from aisearch.exercises.grading.files import read_notebook
 from aisearch.exercises.grading.marking import Marking
 from aisearch.exercises.grading.roster import Person, read_roster
 from aisearch.exercises.homework.assignment import EXERCISES, ISSUED, NOTEBOOK, Homework
@@ -27,7 +29,11 @@ def release(folder: Path, roster: Path | None) -> int:
     """Write the hand-outs, and return how many. Nothing is written unless all is well."""
     homework = run_exercises(folder)
     people = list(read_roster(roster).rows) if roster else [Person("", "")]
-    model, blank = _model_and_blank(folder / NOTEBOOK)
+    try:
+        model, _ = read_notebook(content := (folder / NOTEBOOK).read_bytes())
+    except ValueError as fault:
+        raise ValueError(f"{NOTEBOOK} cannot be read: {fault}.") from None
+    blank = list(_blank(json.loads(content)["cells"]))
     checks = homework.checks()
     shared = homework.files | {EXERCISES: checks.encode()}
     _try_out(homework, model, blank, shared)
@@ -53,19 +59,13 @@ def release(folder: Path, roster: Path | None) -> int:
     return len(people)
 
 
-def _model_and_blank(file: Path) -> tuple[list[Cell], list[Cell]]:
-    """Each cell is made afresh, so that no output or saved state of the teacher's comes along."""
-    try:
-        cells = json.loads(file.read_bytes())["cells"]
-    except (ValueError, LookupError, TypeError):
-        raise ValueError(f"{file} is damaged, or not a notebook.") from None
-    model, blank = [], []
-    for number, cell in enumerate(cells):
-        kept = {"attachments": cell["attachments"]} if "attachments" in cell else {}
-        model.append(fresh := _cell(f"cell-{number}", "".join(cell["source"]), cell["cell_type"]))
+def _blank(model: list[Cell]) -> Iterator[Cell]:
+    """Made afresh, so that no output or saved state of the teacher's comes along."""
+    for number, cell in enumerate(model):
         if "private" not in cell["metadata"].get("tags", ()):
-            blank.append(fresh | kept | {"source": without_solutions(fresh["source"])})
-    return model, blank
+            kept = {"attachments": cell["attachments"]} if "attachments" in cell else {}
+            source = without_solutions("".join(cell["source"]))
+            yield _cell(f"cell-{number}", source, cell["cell_type"]) | kept
 
 
 def _cell(name: str, source: str, kind: str = "markdown") -> Cell:
@@ -94,7 +94,7 @@ def _code(cells: list[Cell]) -> list[str]:
 
 
 def _try_out(
-    homework: Homework, model: list[Cell], blank: list[Cell], shared: dict[str, bytes]
+    homework: Homework, model: Sequence[str], blank: list[Cell], shared: dict[str, bytes]
 ) -> None:
     """Mark the model answers and the blank hand-out, as the grader will."""
     if odd := homework.tracings.keys() ^ set(filter(None, map(_asks, blank))):
@@ -102,7 +102,7 @@ def _try_out(
         raise ValueError(f"{min(odd)} needs both a homework.trace, and a cell of just {cell}.")
     private = {file.name: file.read_bytes() for file in homework.folder.iterdir() if file.is_file()}
     public = [replace(x, name=f"{x.name} on the public problems") for x in homework.rehearsals]
-    solved = Marking(_code(model), homework.exercises + public, private, 0).run()
+    solved = Marking(model, homework.exercises + public, private, 0).run()
     empty = Marking(_code(blank), homework.exercises + public, shared, 0).run()
     faults = [f"A cell of your notebook fails: {error}" for error in solved.errors.values()]
     for name, mark in solved.marks.items():
