@@ -82,10 +82,9 @@ def _table(file: Path) -> list[list[str]]:
 def _entries(table: list[list[str]]) -> tuple[str, dict[int, tuple[str, str]]]:
     """The system, and the name and id in each student's row."""
     header, rows = (table or [[]])[0], list(enumerate(table))[1:]
-    if "Section" in header and header[:2] == ["Student", "ID"]:
-        return "canvas", {n: (row[0], row[1]) for n, row in rows if row[1]}
-    if "Section" in header and header[:3] == ["LastName", "FirstName", "ID"]:
-        return "canvas", {n: (f"{row[0]}, {row[1]}", row[2]) for n, row in rows if row[2]}
+    if "Section" in header and "ID" in header[1:3] and header[0] in ("Student", "LastName"):
+        at = header.index("ID")
+        return "canvas", {n: (", ".join(row[:at]), row[at]) for n, row in rows if row[at]}
     if header[:1] != ["Identifier"] and (columns := _plain_columns(header)):
         return "", {n: (row[columns[0]], row[columns[1]]) for n, row in rows if row != header}
     numbered = rows and all(PARTICIPANT.fullmatch(row[0].strip()) for _, row in rows)

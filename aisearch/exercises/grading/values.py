@@ -16,7 +16,7 @@ from contextlib import suppress
 from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
-from functools import cache, partialmethod
+from functools import cache, partial, partialmethod
 from numbers import Integral, Real
 from typing import Any
 
@@ -35,6 +35,8 @@ OPERATIONS = ANSWERS_OPERATIONS | {
     for name in ("contains", "setitem", "lt", "le", "gt", "ge", "add", "sub", "mul")
 }
 PICKLED = ("aisearch.domains", "aisearch.heuristics", "aisearch.exercises.host", __package__)
+
+_named_tuple = cache(partial(namedtuple, rename=True))
 
 
 class Remote:
@@ -90,24 +92,22 @@ class End:
             return ["record", kind.__module__, kind.__qualname__, self._copy(_fields(value))]
         if isinstance(value, tuple) and hasattr(kind, "_fields"):
             return ["namedtuple", kind.__name__, kind._fields, *map(self._copy, value)]
+        if kind in NUMBERS.values():
+            return ["number", kind.__name__, str(value)]
+        if isinstance(value, Real):
+            return self._copy(int(value)) if isinstance(value, Integral) else float(value)
         if kind.__module__ == "numpy" and hasattr(value, "tolist"):
-            data = self._plainly(value) if isinstance(value, Real) else self._copy(value.tolist())
+            data = self._copy(value.tolist())
             return ["array", data, value.dtype.name] if kind.__name__ == "ndarray" else data
         if self.is_judge and kind is not dict:
             with suppress(pickle.PicklingError, TypeError, AttributeError):
                 _Pickler(stream := io.BytesIO(), self.shared).dump(value)
                 self.originals[id(value)] = value
                 return ["pickle", id(value), stream.getvalue().hex()]
-        return self._plainly(value)
-
-    def _plainly(self, value: Any) -> Any:
-        kind = type(value)
         if value is ...:
             return ["ellipsis"]
         if isinstance(value, bytes):
             return ["bytes", value.hex()]
-        if kind in NUMBERS.values():
-            return ["number", kind.__name__, str(value)]
         if (kind.__module__, kind.__name__) in GRAPHS:
             parts = list(value.nodes(data=True)), list(value.edges(data=True))
             return ["graph", kind.__name__, *map(self._copy, parts)]
@@ -115,8 +115,6 @@ class End:
             return ["dict", *([*map(self._copy, pair)] for pair in value.items())]
         if isinstance(value, str):
             return value
-        if isinstance(value, Real):
-            return self._copy(int(value)) if isinstance(value, Integral) else float(value)
         for name, container in CONTAINERS.items():
             if isinstance(value, container):
                 return [name, *map(self._copy, value)]
@@ -245,8 +243,3 @@ def _fields(record: Any) -> Any:
 def _stand_in_class(name: str, operations: tuple[str, ...]) -> type:
     methods = {f"__{each}__": partialmethod(Remote._operate, each) for each in operations}
     return type(name, (Remote,), methods)
-
-
-@cache
-def _named_tuple(name: str, fields: tuple[str, ...]) -> Any:
-    return namedtuple(name, fields, rename=True)
