@@ -262,8 +262,8 @@ def _is_instructive(graph: Digraph, search: str, solution: Result, kind: str) ->
         return True
     if search == "astar" and kind == "admissible" and not solution.reopened:
         return False
-    if search == "weighted_astar" and solution.expanded >= astar(graph.route()).expanded:
-        return False
     frontiers = (trace.frontier(step) for step in range(len(trace) - 1))
     tied = any(len(nodes) > 1 and nodes[0].f == nodes[1].f for nodes in frontiers)
-    return tied and any(node.fate == "better" for node in trace.nodes())
+    if not (tied and any(node.fate == "better" for node in trace.nodes())):
+        return False
+    return search != "weighted_astar" or solution.expanded < astar(graph.route()).expanded
