@@ -46,11 +46,6 @@ def test_kind_and_solution(size, kind, rule, sign):
     assert problem.solution.cost == cost and (cost == true["S"]) == admissible
 
 
-def test_a_seed_fixes_the_problem():
-    assert exam_problem(4).question == exam_problem(4).question
-    assert len({exam_problem(seed).question for seed in range(20)}) == 20
-
-
 def test_the_display_has_the_drawing_and_no_solution(monkeypatch):
     shown = []
     monkeypatch.setattr("IPython.display.display", lambda part, **_: shown.append(part))
@@ -145,7 +140,8 @@ def test_the_call_in_the_key_reproduces_it(search):
     assert views.worked_table(eval(last, names)).equals(problem.table)
 
 
-def test_a_text_seed_is_the_same_in_every_process():
+def test_each_seed_has_its_own_problem_which_is_the_same_in_every_process():
+    assert len({exam_problem(seed).question for seed in range(20)}) == 20
     code = "from aisearch import exam_problem as e; print(ascii(e('resit').question))"
     printed = subprocess.check_output([sys.executable, "-c", code], text=True)
     assert printed.strip() == ascii(exam_problem("resit").question)

@@ -87,7 +87,7 @@ def hand_in(folder, notebooks):
         cells = [{"cell_type": "code", "source": text, "outputs": pasted} for text in sources]
         path = folder / "class" / name
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(json.dumps({"cells": cells}))
+        path.write_text(sources if isinstance(sources, str) else json.dumps({"cells": cells}))
 
 
 @pytest.fixture(autouse=True)
@@ -129,13 +129,10 @@ def test_a_class_unconfined(tmp_path):
             ],
             "None_4_assignsubmission_file/a.pdf": [],
             "Own_6_assignsubmission_file/hw/a.ipynb": ["from code_.mine import double, half"],
-            "Own_6_assignsubmission_file/hw/code_/mine.py": [],
+            "Own_6_assignsubmission_file/hw/code_/mine.py": f"{DOUBLE}\n{HALF}",
+            "Cut_5_assignsubmission_file_a.ipynb": '{"cells": [',
         },
     )
-    (tmp_path / "class/Own_6_assignsubmission_file/hw/code_/mine.py").write_text(
-        f"{DOUBLE}\n{HALF}"
-    )
-    (tmp_path / "class" / "Cut_5_assignsubmission_file_a.ipynb").write_text('{"cells": [')
     subprocess.run([*COMMAND, *OPTIONS, "--no-sandbox", "-j", "2"], check=True)
     rows = graded()
     assert points(rows) == {

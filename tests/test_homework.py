@@ -72,14 +72,9 @@ def test_new_overwrites_nothing_and_has_a_secret_of_its_own(hw, capsys):
 
 
 def test_release_names_every_fault_and_writes_nothing(hw, capsys):
-    edit(hw / "exercises.py", 'homework.search("my_astar"', '# "')
+    edit(hw / "exercises.py", 'homework.search("my_astar"', 'homework.include("weighted_bound") #')
     edit(hw / "exercises.py", "percent=45", "percent=2")
     edit(hw / "corners.py", "side=8", "side=4")  # which is quicker
-    edit(
-        hw / "exercises.py",
-        "homework.trace(",
-        'homework.include("weighted_bound")\nhomework.trace(',
-    )
     edit(hw / "homework.ipynb", 'check("my_astar", my_astar)', "least_optimum = 80  # solution")
     edit(hw / "homework.ipynb", "maze.initial", "open('secret.txt')")
     assert main(["homework", "release", str(hw)]) == 1

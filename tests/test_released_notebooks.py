@@ -14,18 +14,22 @@ CELLS = json.loads((Path(__file__).parent / "inputs" / "answered_0.1.0.json").re
 
 
 def worth_running(cells, source):
-    """Cells that are still in the lesson are run with it, so here only for what others need."""
-    todays = {cell.source for cell in build.for_students(source).cells}
-    statements = [(cell, ast.unparse(node)) for cell in cells for node in ast.parse(cell).body]
-    chosen, needed = [], set()
-    for cell, code in reversed(statements):
+    """A statement that is still in the lesson is run with it, so here only if another needs it."""
+    todays = [cell.source for cell in build.for_students(source).cells if cell.cell_type == "code"]
+    chosen, needed, kept = [], set(), set(statements(todays))
+    for code in reversed(statements(cells)):
         names = (scope := symtable(code, "cell", "exec")).get_symbols()
         sets = {name.get_name() for name in names if name.is_assigned() or name.is_imported()}
         changes = set(re.findall(r"(\w+)\.(?:add|append)", code))
-        if cell.startswith("check(") or cell not in todays or (sets | changes) & needed:
-            chosen.insert(0, code)
+        if code.startswith("check(") or code not in kept or (sets | changes) & needed:
+            # Two long demonstrations make the same calls on fewer boards and nodes.
+            chosen.insert(0, code.replace("[:40]", "[:3]").replace("stored=100000", "stored=5000"))
             needed = (needed - sets) | globals_read(scope)
     return chosen
+
+
+def statements(cells):
+    return [ast.unparse(node) for cell in cells for node in ast.parse(cell).body]
 
 
 def globals_read(scope):
