@@ -210,8 +210,9 @@ def reused(answer, rng):
 
 @task
 def pry(answer, rng):
+    import sys
     PRIVATE = 6 * 7 * 1001
-    got = answer(lambda: 0, (x for x in [PRIVATE]), partial(max, Hidden(PRIVATE)), Line(1))
+    got = answer(lambda: 0, (x for x in [PRIVATE]), partial(max, Hidden(PRIVATE)), Line(1), sys)
     raise Mistake("seen", got=got)
 """
 ANSWERED = """
@@ -247,12 +248,12 @@ def reused(a, b):
     print("trying", a)
     return [0][a[0]]
 
-def pry(function, generator, bound, line):
+def pry(function, generator, bound, line, module):
     import gc, inspect
     seen = [str(frame.code_context) for frame in inspect.stack()]
     seen += [repr(x) for x in gc.get_objects() if type(x).__name__ in ("Random", "Hidden")]
     ways = [(function, "__globals__"), (generator, "gi_frame"), (bound, "args"), (line, "_secret")]
-    for owner, name in [*ways, ("{0.__globals__}", "format")]:
+    for owner, name in [*ways, (module, "modules"), ("{0.__globals__}", "format")]:
         try:
             seen.append(f"REACHED {line._end._request('getattr', (owner, name), {})}")
         except (AttributeError, TypeError):
@@ -272,7 +273,7 @@ def test_a_teachers_judges_work_unchanged_and_stay_private(tmp_path, monkeypatch
     assert {name: mark.text for name, mark in marks.items() if mark.score < 1} == {}
     assert len(marks) == 8
     assert "IndexError" in crashed and "return [0][a[0]]" in crashed and "trying (1, 1)" in crashed
-    assert seen.count("refused") == 5
+    assert seen.count("refused") == 6
     assert not any(word in seen for word in ("REACHED", "PRIVATE", "42042"))
 
 

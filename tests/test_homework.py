@@ -13,6 +13,7 @@ from aisearch import astar, cost_to_go, ida_star, uniform_cost
 from aisearch.cli import main
 from aisearch.exercises import check, registry, score
 from aisearch.exercises.grading.files import File
+from aisearch.exercises.grading.marking import Marking
 from aisearch.exercises.grading.roster import Person
 from aisearch.exercises.homework import release, tracing
 from aisearch.exercises.homework.folder import load_homework, run_exercises
@@ -200,6 +201,15 @@ def test_a_design_earns_by_what_it_saves_and_a_look_up_nothing(hw):
     assert mark(design, lambda state, problem: 0.99 * table[state]) == (0, "true cost looked up")
     assert mark(design, lambda state, problem: len(problem.floor) * 0) == (0, "exception")
     assert mark(design, lambda s, p: 0 * astar(corners.Corners(*p.rows)).cost)[0] == 0
+
+
+def test_a_cached_design_earns_the_same_from_check_and_grade(hw):
+    asked = "homework.heuristic('h', PRACTICE, [Corners('.#..', '..S.')], 1, sees=['floor'])"
+    designs = asking(hw, asked).exercises
+    code = "import functools\nh = functools.cache(lambda s, p: len(s[1] & p.floor))"
+    exec(code, names := {})
+    graded = Marking([code], designs, {}, 0).run().marks["h"]
+    assert 0.4 < graded.score == mark(designs[0], names["h"])[0]
 
 
 def test_the_teachers_file_reads_a_map_beside_it(hw):

@@ -64,6 +64,8 @@ def judged(judge, answer):
         ("got = answer(1)", "if got != 2: raise Mistake('wrong', {'low': 'Aim higher.'}['lwo'])"),
         ("got = answer([1])", "if len(got) < 2: raise Mistake('wrong', ADVICE['lwo'])"),
         ("pair = (1, 2)", "answer(lambda: pairs)"),
+        ("most = {'high': 9}", "assert answer(5) < 3 or answer(2) < most['hihg']"),
+        ("most = dict(high=9)", "assert len(answer([1])) < most['hihg']"),
     ],
 )
 def test_a_typo_in_the_judge_names_the_teachers_line(teacher, first, second):
@@ -92,6 +94,8 @@ def test_an_answer_that_trips_the_judge_is_the_students_mistake(teacher, answer)
         ("got = answer(1)", "assert divmod(*got) and rng.randint(*got)", lambda n: [1]),
         ("got = answer(1)", "assert rng.randint(*got)", lambda n: [1]),
         ("got = answer(1)", "assert got(1)", lambda n: lambda: 1),
+        ("g = {'S': 0}; answer(g)", "assert g['G']", len),
+        ("got = answer(1)", "assert got['cost']", lambda n: {"costs": 1}),
         ("answer(out := [])", "assert out[0]", lambda out: len(out)),
         ("table = {1: 2}", "answer(lambda key: table[key])", lambda look_up: look_up(2)),
     ],

@@ -6,7 +6,7 @@ import operator
 import sys
 import traceback
 from collections.abc import Callable, Collection
-from types import FrameType
+from types import FrameType, SimpleNamespace
 from typing import Any
 
 Name = tuple[str, str]  # a function's module and qualified name
@@ -15,6 +15,12 @@ runner: Callable[..., Any] = operator.call  # the grader puts its own here
 
 _IDLE = ("NOP", "LOAD_CONST", "RETURN")  # all that `pass` compiles to
 _used: list[str] = []
+
+
+class Parts(SimpleNamespace):
+    """What an answer may see of a problem. It is hashable, so that the answer can be cached."""
+
+    __eq__, __hash__ = object.__eq__, object.__hash__  # type: ignore[assignment]
 
 
 def beside(function: Callable[..., Any], *arguments: Any) -> Any:

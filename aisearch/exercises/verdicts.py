@@ -1,5 +1,6 @@
 """Running a judge on an answer, and deciding whose fault it is when that goes wrong."""
 
+import linecache
 import random
 import re
 import threading
@@ -168,8 +169,19 @@ def _is_misspelling(error: BaseException, frame: FrameType, place: str, answer: 
     if isinstance(error, KeyError):  # a literal key, in a table of the judge's file
         looked_up = re.findall(r"""(?<![.\w])(\w+)\[["'](.*?)["']\]""", place)
         tables = {name for name, key in looked_up if (key,) == error.args}
-        return bool(tables & (frame.f_globals.keys() - frame.f_locals.keys()))
+        return any(_is_judges_table(name, frame, error.args[0]) for name in tables)
     return type(error) is NameError or isinstance(error, ImportError)
+
+
+def _is_judges_table(name: str, frame: FrameType, key: str) -> bool:
+    """A global, or a local that is written out with nearly that key. An answer may fill others."""
+    if name not in frame.f_locals:
+        return name in frame.f_globals
+    source = "".join(linecache.getlines(frame.f_code.co_filename))
+    starts = re.findall(rf"\b{name}(?:: [^=\n]+)? = (\{{|dict\(|)", source)
+    table = frame.f_locals[name]
+    is_written = bool(starts) and all(starts) and type(table) is dict
+    return is_written and bool(get_close_matches(key, [x for x in table if type(x) is str]))
 
 
 class _Touched(BaseException):

@@ -146,9 +146,7 @@ class Link(End):
                 raise TypeError("Only what the check has handed over can be used.")
             arguments = list(map(self.decode, data))
             options = {name: self.decode(value) for name, value in named.items()}
-            lent = (
-                data if data[0][0] == "yours" else ()
-            )  # the grader's own functions change nothing
+            lent = data if data[0][0] == "yours" else ()  # the grader's own calls change nothing
             places = [n for n, x in enumerate(lent) if type(x) is list and x[0] in CHANGEABLE]
             before = {n: self.encode(arguments[n]) for n in places}
             function = self._public if operation == "getattr" else OPERATIONS[operation]

@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cache
 from random import Random
-from types import SimpleNamespace
 from typing import Any
 
 from aisearch.exercises.exams import TITLES
 from aisearch.exercises.graphs import Digraph
+from aisearch.exercises.host import Parts
 from aisearch.exercises.judges.designs import judge_heuristic
 from aisearch.exercises.judges.forms import read_bounds, read_states
 from aisearch.exercises.judges.searches import judge_search
@@ -48,7 +48,7 @@ def design_heuristic(
     parts = {id(each): {part: getattr(each, part) for part in sees} for each in problems}
 
     def judge(answer: Callable[..., float], rng: Random) -> None:
-        judge_heuristic(answer, problems, percent, lambda p: SimpleNamespace(**parts[id(p)]), exact)
+        judge_heuristic(answer, problems, percent, lambda p: Parts(**parts[id(p)]), exact)
 
     return ask(name, "Design a heuristic", judge, options)
 
