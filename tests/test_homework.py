@@ -204,7 +204,8 @@ def test_a_design_earns_by_what_it_saves_and_a_look_up_nothing(hw):
 
 
 def test_a_cached_design_earns_the_same_from_check_and_grade(hw):
-    asked = "homework.heuristic('h', PRACTICE, [Corners('.#..', '..S.')], 1, sees=['floor'])"
+    hidden = "[Corners('.#..', '.#S.', '....')]"
+    asked = f"homework.heuristic('h', PRACTICE, {hidden}, percent=1, sees=['floor'])"
     designs = asking(hw, asked).exercises
     code = "import functools\nh = functools.cache(lambda s, p: len(s[1] & p.floor))"
     exec(code, names := {})

@@ -20,11 +20,11 @@ def worth_running(cells, source):
     for code in reversed(statements(cells)):
         names = (scope := symtable(code, "cell", "exec")).get_symbols()
         sets = {name.get_name() for name in names if name.is_assigned() or name.is_imported()}
-        changes = set(re.findall(r"(\w+)\.(?:add|append)", code))
+        changes = set(re.findall(r"(\w+)(?:\.add|\.append| [|+]=)", code))
         if code.startswith("check(") or code not in kept or (sets | changes) & needed:
             # Two long demonstrations make the same calls on fewer boards and nodes.
             chosen.insert(0, code.replace("[:40]", "[:3]").replace("stored=100000", "stored=5000"))
-            needed = (needed - sets) | globals_read(scope)
+            needed = (needed - sets) | changes | globals_read(scope)
     return chosen
 
 
