@@ -164,6 +164,17 @@ def test_a_node_of_the_tree_stays_where_it_is():
         before = places
 
 
+@pytest.mark.parametrize("problem", [examples.romania(), examples.eight_puzzle()])
+def test_a_step_looks_the_same_whatever_was_shown_before(problem):
+    result = astar(problem, trace=True)
+    fresh, used = views.step_through(result), views.step_through(result)
+    for step in (5, 1, 4, 0, 3):
+        at(used, step)
+    at(fresh, 3)
+    assert figure_png(used.figure) == figure_png(fresh.figure)
+    assert words(used.html()) == words(fresh.html())
+
+
 def test_any_start_and_goal():
     def plan(start="Arad", goal="Bucharest"):
         return astar(examples.romania(start, goal), trace=True)

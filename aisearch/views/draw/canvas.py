@@ -2,6 +2,7 @@
 
 import textwrap
 import warnings
+from collections import defaultdict
 from collections.abc import Collection, Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -12,9 +13,10 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.lines import Line2D
 from matplotlib.patches import FancyArrowPatch, FancyBboxPatch, Patch
+from matplotlib.path import Path
 from matplotlib.text import Text
 from matplotlib.textpath import text_to_path
-from matplotlib.transforms import Bbox
+from matplotlib.transforms import Bbox, IdentityTransform, TransformedPath
 
 from aisearch.views.draw.figures import FONTS, Plot, style_chart
 from aisearch.views.draw.palette import FILL, INK, LINE, PAPER
@@ -23,7 +25,12 @@ from aisearch.views.markup import printable
 
 WIDTH = 920  # of a cell's output, on a laptop with JupyterLab's file browser open
 MARGIN, GAP, TITLE, LEADING = 8, 12, 22, 19
-TEXT: dict[str, Any] = {"family": FONTS, "parse_math": False, "usetex": False, "clip_on": False}
+# For an artist with no clip path, axes work one out, even if it will never be used.
+UNCLIPPED: dict[str, Any] = {
+    "clip_on": False,
+    "clip_path": TransformedPath(Path.unit_rectangle(), IdentityTransform()),
+}
+TEXT: dict[str, Any] = {"family": FONTS, "parse_math": False, "usetex": False, **UNCLIPPED}
 HALO = {"boxstyle": "square,pad=0", "facecolor": PAPER, "linewidth": 0, "alpha": 0.9}
 
 # The browser has fonts of its own, and a student can do nothing about a warning for each letter.
@@ -49,6 +56,7 @@ class BlankAxes(Axes):
         for axis in (self.xaxis, self.yaxis):
             del axis.set_clip_path, axis.set_tick_params
         self.set_axis_off()
+        self.spare: dict[Any, list[Text]] = defaultdict(list)  # wiped texts, by their looks
 
     def _init_axis(self) -> None:  # the hook that matplotlib's projections use
         super()._init_axis()  # type: ignore[misc]
@@ -287,6 +295,10 @@ def entitle(ax: Axes, words: str) -> None:
 
 def wipe(ax: Axes) -> None:
     """Remove what was drawn. This is far quicker than `ax.clear()`, and keeps the scales."""
+    if isinstance(ax, BlankAxes):  # to make each text anew would be a third of a step
+        ax.spare.clear()
+        for text in filter(Text.get_visible, ax.texts):
+            ax.spare[_looks(text)].append(text)
     for artist in [*ax.collections, *ax.patches, *ax.lines, *ax.texts, *ax.images]:
         artist.remove()
     ax.child_axes.clear()
@@ -304,10 +316,20 @@ def write(
     halo: bool = False,
 ) -> Text:
     """Words whose middle is at height `y`. A halo keeps them legible over lines."""
-    words = printable(words)
-    looks: Any = TEXT | {"size": size, "weight": "bold" if bold else "normal", "color": colour}
-    looks |= {"ha": ha, "va": "center" if "\n" in words else "center_baseline", "zorder": 4}
-    return ax.text(x, y, words, bbox=HALO if halo else None, **looks)
+    words, weight = printable(words), "bold" if bold else "normal"
+    va = "center" if "\n" in words else "center_baseline"
+    if spare := getattr(ax, "spare", {}).get((size, weight, colour, ha, va, halo, 4)):
+        ax.add_artist(text := spare.pop())
+        text.set_position((x, y))
+        text.set_text(words)
+        return text
+    looks: Any = {"size": size, "weight": weight, "color": colour, "ha": ha, "va": va, "zorder": 4}
+    return ax.text(x, y, words, bbox=HALO if halo else None, **TEXT, **looks)
+
+
+def _looks(text: Any) -> tuple[Any, ...]:
+    ink, halo = text.get_color(), bool(text.get_bbox_patch())
+    return text.get_size(), text.get_weight(), ink, text.get_ha(), text.get_va(), halo, text.zorder
 
 
 def tile(
@@ -322,7 +344,7 @@ def tile(
     """A rounded box, from its top left corner."""
     shape = f"round,pad=0,rounding_size={radius}"
     looks: Any = {"facecolor": FILL[role], "edgecolor": LINE[role], "linewidth": 1.3, "zorder": 2}
-    ax.add_artist(patch := FancyBboxPatch((x, y), width, height, shape, clip_on=False, **looks))
+    ax.add_artist(patch := FancyBboxPatch((x, y), width, height, shape, **UNCLIPPED, **looks))
     return patch
 
 

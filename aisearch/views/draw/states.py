@@ -18,7 +18,17 @@ from aisearch.domains.tiles import SlidingPuzzle
 from aisearch.search.problem import State
 from aisearch.support.validation import non_negative, one_of
 from aisearch.support.wording import brief, label
-from aisearch.views.draw.canvas import WIDTH, BlankAxes, Canvas, claim, measure, tile, wipe, write
+from aisearch.views.draw.canvas import (
+    UNCLIPPED,
+    WIDTH,
+    BlankAxes,
+    Canvas,
+    claim,
+    measure,
+    tile,
+    wipe,
+    write,
+)
 from aisearch.views.draw.names import short_names
 from aisearch.views.draw.palette import FAINT, FILL, LINE, MUTED
 from aisearch.views.markup import Picture
@@ -27,7 +37,7 @@ LONGEST_LABEL, LONGEST_LINE = 150, 26  # characters
 TALLEST_STACK = 16
 LARGEST_BOARD = 100
 SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
-RAISED: dict[str, Any] = {"zorder": 3, "clip_on": False}  # over the frame of a tree's node
+RAISED: dict[str, Any] = {"zorder": 3, **UNCLIPPED}  # over the frame of a tree's node
 
 Roles = Mapping[Any, str]
 Point = tuple[float, float]
