@@ -79,8 +79,12 @@ def _content(rows: list[Row]) -> list[Row]:
     """Without empty rows, and the columns on the left that hold nothing but titles."""
     if not (rows := [row for row in rows if row.cells]):
         raise FileError("the file is empty.")
-    wide = (c for _, c, _ in rows if c[1:] and not sounds_like_title("\t".join(c)))
-    margin = min((next(i for i, cell in enumerate(cells) if cell) for cells in wide), default=0)
+
+    def indents() -> Iterator[int]:
+        wide = (c for _, c, _ in rows if c[1:] and not sounds_like_title("\t".join(c)))
+        return (next(i for i, cell in enumerate(cells) if cell) for cells in wide)
+
+    margin = min(indents(), default=0) if all(indents()) else 0  # `all` seldom reads far
     for index, (line, cells, typed) in enumerate(rows):
         if margin and not any(cells[:margin]):
             rows[index] = Row(line, cells[margin:], typed - margin)

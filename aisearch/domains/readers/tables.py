@@ -122,7 +122,8 @@ class _Shape:
 
     def __init__(self, rows: list[Row], blanks: bool, names: int) -> None:
         self.blanks, self.names = blanks, names
-        plain = [row.cells for row in rows if row.cells[1:] and not self.is_titled(row)]
+        titled = set(filter(self.is_titled, rows[:MOST_TITLES] + rows[-MOST_TITLES:]))
+        plain = [row.cells for row in rows if row.cells[1:] and row not in titled]
         self.uses = Counter(name for cells in set(plain) for name in {*cells[:names]} if name)
         sample = plain[:: -1 - len(plain) // 1000] or [rows[-1].cells]
         numeric = [cells for cells in sample if any(map(is_number, cells))]

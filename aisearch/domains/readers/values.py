@@ -120,6 +120,7 @@ class Numbers:
         return value
 
 
+@lru_cache(maxsize=1 << 16)
 def _marks(text: str) -> str:
     """The decimal marks under which this is a number."""
     return "".join(mark for mark, notation in NOTATIONS.items() if notation.fullmatch(text))
