@@ -18,7 +18,7 @@ class Sweep:
     """`search(weight, effort)` gives a result, and whether it was stopped at its limit.
 
     An effort of 1 is a moment's work. The larger weights come first, as they are quicker. Once one
-    is stopped the rest get less, so that a view opens at once however hard its problem is.
+    is stopped the rest get less, as the blind W = 0 does, so that a view always opens at once.
     """
 
     def __init__(self, search: Callable[..., tuple[Result, bool]], weights: Iterable[float]):
@@ -26,7 +26,7 @@ class Sweep:
         self.results: dict[float, Result] = {}
         self.stopped: dict[float, float] = {}  # the effort that was too little
         for weight in progress_bar("Trying each W", sorted({*weights})[::-1], delay=PATIENCE):
-            self.run(weight, 0.1 if self.stopped else 1)
+            self.run(weight, 0.1 if self.stopped or weight == 0 else 1)
 
     def run(self, weight: float, effort: float) -> None:
         result, stopped = self.search(weight, effort)

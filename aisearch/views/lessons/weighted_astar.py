@@ -25,7 +25,7 @@ from aisearch.views.lessons.readouts import STATS_ROW, cost_text, loss, plain_ti
 from aisearch.views.lessons.sweep import PATIENCE, Sweep, attempt, weight_text
 from aisearch.watching.tracing import watch
 
-WEIGHTS = (0, 0.5, 1, 1.1, 1.15, 1.2, 1.3, 1.4, 1.5, 1.75, 2, 2.5, 3, 4, 5, 10)
+WEIGHTS = (0, 1, 1.1, 1.2, 1.3, 1.4, 1.5, 1.75, 2, 2.5, 3, 4, 5, 10)
 NAMES = {0: "uniform cost", 1: "A*", math.inf: "greedy"}
 MOST_EXPANDED = 10_000  # in a W's first try, besides one for each state of a map
 PANEL, PANEL_HEIGHT, CURVE, CURVE_HEIGHT = 444, 300, 340, 196
@@ -117,7 +117,7 @@ class TradeOff(Canvas):
 
     def _search(self, own: Any, weight: float, effort: float) -> tuple[Result, bool]:
         problem, mapped = self.problem, self.mapped
-        limit = int(effort * (MOST_EXPANDED + (problem.map.size if mapped else 0)))
+        limit = int(effort * MOST_EXPANDED) + (problem.map.size if mapped else 0)
         if own:
             result = watch(own, problem, self.h, weight, max_expanded=limit, timeout=5 * effort)
             stopped = bool(getattr(result.trace, "fault", result.reason))
