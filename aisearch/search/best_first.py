@@ -1,6 +1,5 @@
 """Uniform cost, greedy, A* and weighted A*: one loop, and four priorities."""
 
-from collections.abc import Callable
 from math import inf
 from typing import Any, Unpack
 
@@ -11,6 +10,7 @@ from aisearch.search.frontier import (
     NeverReopen,
     Priority,
     RememberNothing,
+    priority,
 )
 from aisearch.search.heuristic import ZERO, Heuristic, HeuristicLike, as_heuristic
 from aisearch.search.monitor import Monitor, Options
@@ -87,15 +87,6 @@ def best_first(problem: Problem, f: Priority, **options: Unpack[Policy]) -> Resu
         return any_number(f(state, g), "The priority f", state)
 
     return best_first_search("Best-first", problem, checked_f, **options)
-
-
-def priority(h: Callable[[State], float], weight: float) -> Priority:
-    """f(state, g) = g + weight × h(state), with its limits at both ends."""
-    if weight == 0:
-        return lambda state, g: g
-    if weight == inf:
-        return lambda state, g: h(state)
-    return lambda state, g: g + weight * h(state)
 
 
 def best_first_search(

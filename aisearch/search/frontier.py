@@ -11,6 +11,15 @@ from aisearch.search.trace import TIE_SIGNS
 Priority = Callable[[State, float], float]
 
 
+def priority(h: Callable[[State], float], weight: float) -> Priority:
+    """f(state, g) = g + weight × h(state), with its limits at both ends."""
+    if weight == 0:
+        return lambda state, g: g
+    if weight == math.inf:
+        return lambda state, g: h(state)
+    return lambda state, g: g + weight * h(state)
+
+
 class Frontier(dict[Any, Node]):
     """The nodes that wait to be expanded, one for each state. `take` gives the lowest f.
 

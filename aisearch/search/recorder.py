@@ -2,7 +2,9 @@
 
 from collections import deque
 from collections.abc import Callable
+from operator import attrgetter
 
+from aisearch.search.frontier import priority
 from aisearch.search.problem import Node, State, Successor, cheaper
 from aisearch.search.trace import Kind, Step, Trace, TraceNode
 
@@ -14,6 +16,9 @@ class Recorder:
         self, trace: Trace, f: Callable[[Node], float], h: Callable[[State], float]
     ) -> None:
         self.trace, self.steps, self.f, self.h = trace, trace.steps, f, h
+        if trace.weight is not None:  # a record has its h, which need not be worked out again
+            weighted = priority(attrgetter("h"), trace.weight)
+            self.f = lambda record: weighted(record, record.g)
         self.records: dict[Node, TraceNode] = {}
         self.best: dict[State, TraceNode] = {}
         self.unclaimed: deque[TraceNode] = deque()
@@ -24,8 +29,8 @@ class Recorder:
         for each in node.lineage() if kind == "start" else new:
             parent = self.records[each.parent] if each.parent else None
             h, born = self.h(each.state), len(self.steps)
-            self.records[each] = TraceNode(each.state, each.g, parent, each.action, h, born)
-            self.records[each].f = self.f(each)
+            record = TraceNode(each.state, each.g, parent, each.action, h, born)
+            self.records[each], record.f = record, self.f(record)
         self.steps.append(Step(kind, self.records[node], [self.records[n] for n in new], bound))
 
     def expand(self, node: Node, successors: list[Successor]) -> None:

@@ -156,11 +156,12 @@ def place_labels(
 ) -> np.ndarray:
     """Of each label's options, the one that covers least of the nodes, the labels and the roads."""
     # The labels after the nodes' are costs, each of which belongs on its own road alone.
-    ink, owners = roads.reshape(-1, 2), len(nodes) + np.arange(len(roads)).repeat(roads.shape[1])
+    x, y = roads.reshape(-1, 2).T
+    owners = len(nodes) + np.arange(len(roads)).repeat(roads.shape[1])
     reaches = sizes / 2 + np.where(np.arange(len(sizes)) < len(nodes), 1, 5)[:, None]
     inked = [
-        ((abs(ink - spots[:, None]) < reach).all(axis=2) & (owners != n)).sum(axis=1)
-        for n, (spots, reach) in enumerate(zip(options, reaches, strict=True))
+        ((abs(x - spots[:, :1]) < wide) & (abs(y - spots[:, 1:]) < tall) & (owners != n)).sum(1)
+        for n, (spots, (wide, tall)) in enumerate(zip(options, reaches, strict=True))
     ]
     places = np.vstack([np.full(sizes.shape, math.inf), nodes])
     halves = np.vstack([sizes / 2, np.repeat(radii, 2, axis=1)])

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from itertools import count, zip_longest
 from typing import NamedTuple
 
-from aisearch.search.best_first import priority
+from aisearch.search.frontier import priority
 from aisearch.search.heuristic import ZERO
 from aisearch.search.problem import Node, State, cheaper
 from aisearch.search.result import Result

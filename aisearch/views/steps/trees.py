@@ -125,13 +125,14 @@ def _draw_outlines(ax: Axes, layout: TreeLayout, roles: dict[Any, str], path: se
     frames.set_paths([FRAME(-w / 2, -h / 2, w, h, 1) for w, h in map(layout.boxes.get, roles)])  # type: ignore[misc]
     frames.set_facecolor([FILL[role] for role in roles.values()])
     frames.set(edgecolor=[LINE[role] for role in roles.values()], linewidth=1.3, clip_on=False)
-    for role, width in (("dropped", 1.3), ("path", 3)):
-        some = [n for n in roles if n.parent in roles and (n in path) == (role == "path")]
-        lines = nx.Graph(part for n in some for part in pairwise(layout.branch(n.parent, n)))
-        if some:
-            looks = {"edge_color": LINE[role], "width": width, **on}
-            drawn = nx.draw_networkx_edges(lines, {point: point for point in lines}, **looks)
-            drawn.set(clip_on=False, capstyle="round")
+    children = sorted((n for n in roles if n.parent in roles), key=path.__contains__)  # path on top
+    parts = [(part, n in path) for n in children for part in pairwise(layout.branch(n.parent, n))]
+    if parts:
+        lines = nx.Graph(edges := [part for part, _ in parts])
+        on["edge_color"] = [LINE["path" if on_path else "dropped"] for _, on_path in parts]
+        on["width"] = [3 if on_path else 1.3 for _, on_path in parts]
+        drawn = nx.draw_networkx_edges(lines, {point: point for point in lines}, edges, **on)
+        drawn.set(clip_on=False, capstyle="round")
 
 
 def search_tree(result: Any, step: int = -1) -> Picture:
