@@ -5,7 +5,7 @@ from collections.abc import Callable
 from operator import attrgetter
 
 from aisearch.search.frontier import priority
-from aisearch.search.problem import Node, State, Successor, cheaper
+from aisearch.search.problem import Action, Node, State, Successor, cheaper
 from aisearch.search.trace import Kind, Step, Trace, TraceNode
 
 
@@ -28,22 +28,17 @@ class Recorder:
         # A climb may start at the end of a random walk, whose nodes need records too.
         for each in node.lineage() if kind == "start" else new:
             parent = self.records[each.parent] if each.parent else None
-            h, born = self.h(each.state), len(self.steps)
-            record = TraceNode(each.state, each.g, parent, each.action, h, born)
-            self.records[each], record.f = record, self.f(record)
+            self.records[each] = self._record(each.state, each.g, parent, each.action)
         self.steps.append(Step(kind, self.records[node], [self.records[n] for n in new], bound))
 
     def expand(self, node: Node, successors: list[Successor]) -> None:
         """A best-first expansion. Each child stands as dropped, until `add` claims it."""
-        parent, born, children = self.records[node], len(self.steps), []
-        for action, state, cost in successors:
-            old = self.best.get(state)
-            h = old.h if old else self.h(state)
-            child = TraceNode(state, node.g + cost, parent, action, h, born)
+        parent = self.records[node]
+        children = [self._record(s, node.g + cost, parent, a) for a, s, cost in successors]
+        for child in children:
+            old = self.best.get(child.state)
             skipped = self.trace.duplicates == "skip" and old and cheaper(child.g, old.g)
-            child.fate = "skipped" if skipped else "duplicate"
-            child.f, child.left = self.f(child), born
-            children.append(child)
+            child.fate, child.left = "skipped" if skipped else "duplicate", child.born
         self.unclaimed = deque(children)
         self.take("expand", node, children)
 
@@ -65,3 +60,9 @@ class Recorder:
             record.fate = "better" if old.left is None else "reopened"
             old.left = record.born if old.left is None else old.left
         self.records[node] = self.best[node.state] = record
+
+    def _record(self, state: State, g: float, parent: Node | None, action: Action) -> TraceNode:
+        h = old.h if (old := self.best.get(state)) else self.h(state)
+        record = TraceNode(state, g, parent, action, h, len(self.steps))
+        record.f = self.f(record)
+        return record

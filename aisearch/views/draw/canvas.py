@@ -318,18 +318,19 @@ def write(
     """Words whose middle is at height `y`. A halo keeps them legible over lines."""
     words, weight = printable(words), "bold" if bold else "normal"
     va = "center" if "\n" in words else "center_baseline"
-    if spare := getattr(ax, "spare", {}).get((size, weight, colour, ha, va, halo, 4)):
+    looks: Any = {"size": size, "weight": weight, "color": colour, "ha": ha, "va": va, "zorder": 4}
+    if spare := getattr(ax, "spare", {}).get((*looks.values(), halo)):
         ax.add_artist(text := spare.pop())
         text.set_position((x, y))
         text.set_text(words)
         return text
-    looks: Any = {"size": size, "weight": weight, "color": colour, "ha": ha, "va": va, "zorder": 4}
     return ax.text(x, y, words, bbox=HALO if halo else None, **TEXT, **looks)
 
 
 def _looks(text: Any) -> tuple[Any, ...]:
+    """What `write` looks a spare text up by."""
     ink, halo = text.get_color(), bool(text.get_bbox_patch())
-    return text.get_size(), text.get_weight(), ink, text.get_ha(), text.get_va(), halo, text.zorder
+    return text.get_size(), text.get_weight(), ink, text.get_ha(), text.get_va(), text.zorder, halo
 
 
 def tile(
