@@ -141,6 +141,7 @@ def test_the_call_in_the_key_reproduces_it(search):
 
 
 def test_each_seed_has_its_own_problem_which_is_the_same_in_every_process():
+    assert exam_problem(4).question == exam_problem(4).question
     assert len({exam_problem(seed).question for seed in range(20)}) == 20
     code = "from aisearch import exam_problem as e; print(ascii(e('resit').question))"
     printed = subprocess.check_output([sys.executable, "-c", code], text=True)

@@ -61,7 +61,7 @@ def test_the_course_becomes_a_site_for_a_phone(phone, tmp_path, monkeypatch, cap
     phone.wait_for_load_state()
     assert phone.locator("math").count() > 20
     assert not re.search(
-        r"\$|\\[a-z]|run the cells", " ".join(phone.locator("p").all_inner_texts())
+        r"\$|\\[a-z]|Run All|run the cells", " ".join(phone.locator("p").all_inner_texts())
     )
     assert phone.locator("a[href*=ipynb]").count() == 0
     assert phone.locator(".output > details:not([open])").count() > 0

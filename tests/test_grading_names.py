@@ -184,7 +184,10 @@ WRAPPERS = st.sampled_from(
 
 def owners(paths, told=None):
     """The student of each path. A notebook's only cell names its lesson."""
-    files = [File(tuple(path.split("/")), (LESSONS["05" in path],)) for path in paths]
+    files = [
+        File(tuple(path.split("/")), (LESSONS["05" in path],) * (".py" not in path))
+        for path in paths
+    ]
     students = find_students(files, lambda file: file.cells, told)
     return {file.path: student for student in students for file in student.files.values()}
 
@@ -295,7 +298,7 @@ def test_a_course_and_section_are_not_taken_for_a_student_in_canvas(heads):
 
 def test_files_keep_the_names_that_the_student_gave_them():
     paths = ["an_1041_900_x.ipynb", "an_1041_901_mine-1.py", "bo_1042_902_x.ipynb"]
-    an = owners(paths, "canvas")[paths[0]]
+    an = owners(paths)[paths[0]]
     assert list(an.files) == ["x.ipynb", "mine.py"]
     notebooks = {"an": "import a\nimport both", "bo": "import both"}
     files = [File((f"{name}.ipynb",), (code,)) for name, code in notebooks.items()]

@@ -125,7 +125,8 @@ def test_an_overestimate_does_not_pass_for_the_optimum(impatient):
     assert "The optimum is 4." in shown and "so h is not admissible" in shown
     hard = SlidingPuzzle("867/254/3_1")
     view = views.weight_explorer(hard, lambda state: 3 * hard.manhattan(state))
-    for weight in (1, 2):
+    view.control("or type").value = "0.5"
+    for weight in (0.5, 1, 2):
         assert "optimal" not in at(view, weight) and "above the optimum" not in at(view, weight)
     assert "cost 35" in at(view, 1) and "The optimum is not known" in at(view, 1)
 
